@@ -184,7 +184,7 @@ fn is_named(agent: &str, name: &str) -> bool {
     agent.strip_prefix(prefix).is_some_and(|rest| {
         let allowed =
             |c: char| c.is_alphanumeric() && !letters::is_invisible(c) || "._-".contains(c);
-        rest.chars().all(allowed) && !letters::fold(rest).is_empty()
+        rest.chars().all(allowed) && letters::has_any(rest)
     })
 }
 

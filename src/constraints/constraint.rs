@@ -2,8 +2,8 @@
 
 use super::condition::Condition;
 use super::gherkin::{Example, Line, Scenario};
+use super::list::Lists;
 use super::payload::Values;
-use super::phrase::Lists;
 use super::primer::Quota;
 use super::rulebook::Known;
 use super::steps::{self, Step};

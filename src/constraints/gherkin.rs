@@ -83,8 +83,13 @@ pub fn parse(file: &str, source: &str, problems: &mut Vec<Problem>) -> Feature {
 
 /// The cells of a row such as `| a | b |`, in which `\|` is a bar.
 pub fn cells(row: &str) -> Option<Vec<String>> {
-    let inner = row.trim().strip_prefix('|')?.strip_suffix('|')?.replace("\\|", "\n");
-    Some(inner.split('|').map(|cell| cell.trim().replace('\n', "|")).collect())
+    let inner = row.trim().strip_prefix('|')?.strip_suffix('|')?;
+    let cells = |row: &str| row.split('|').map(|cell| cell.trim().to_owned()).collect::<Vec<_>>();
+    if !inner.contains('\\') {
+        return Some(cells(inner));
+    }
+    // A row is one line, so a line end can stand in for the bar.
+    Some(cells(&inner.replace("\\|", "\n")).iter().map(|cell| cell.replace('\n', "|")).collect())
 }
 
 impl Parser {

@@ -142,6 +142,11 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
+/// Whether anything is left of `text` when it is [folded](fold).
+pub fn has_any(text: &str) -> bool {
+    text.bytes().any(|byte| byte.is_ascii_alphanumeric()) || !fold(text).is_empty()
+}
+
 pub fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{feff}')
         || matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}')

@@ -18,7 +18,7 @@ pub fn has_synthetic_marker(text: &str) -> bool {
 
 /// Whether a payload holds the marker, or the tag that the marker leaves.
 pub fn is_synthetic(payload: &Json) -> bool {
-    let mut marked = Values::new(&["synthetic".into()]).find(&payload["tags"]).is_some();
+    let mut marked = Values::new(&["synthetic"]).find(&payload["tags"]).is_some();
     for (key, value) in payload::written(payload) {
         payload::walk(key, value, &mut |_, leaf| marked |= has_synthetic_marker(leaf.text()));
     }

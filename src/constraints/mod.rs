@@ -10,6 +10,7 @@ mod glossary;
 mod judge;
 mod lanes;
 mod letters;
+mod list;
 mod marks;
 mod payload;
 mod phrase;
@@ -20,6 +21,7 @@ mod similarity;
 pub mod starter;
 mod steps;
 mod tenses;
+mod wording;
 
 pub use glossary::{CREDIBILITY, Label, MetricClass};
 pub use judge::{Surroundings, Write};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::letters::{Letters, fold};
+use super::letters::{self, Letters, fold};
 use super::phrase::Phrase;
 use crate::store::Json;
 
@@ -49,7 +49,7 @@ pub fn number(text: &str) -> Option<f64> {
 pub fn is_missing(value: &Json) -> bool {
     let mut missing = true;
     walk("", value, &mut |_, leaf| {
-        missing &= scalar(leaf).is_none_or(|text| fold(text).is_empty())
+        missing &= scalar(leaf).is_none_or(|text| !letters::has_any(text))
     });
     missing
 }
@@ -59,7 +59,7 @@ pub fn is_missing(value: &Json) -> bool {
 pub struct Values(Vec<String>);
 
 impl Values {
-    pub fn new(values: &[String]) -> Self {
+    pub fn new(values: &[&str]) -> Self {
         Self(values.iter().map(|value| Self::plain(value)).collect())
     }
 

@@ -3,97 +3,15 @@
 //! Matching carries one set of positions through the parts of a phrase and never backtracks, and
 //! a list cannot name another list. So no phrase can take exponential time.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use compact_str::CompactString;
-
-use super::letters::{Letters, fold};
-use super::tenses;
+use super::letters::Letters;
+use super::list::{Entry, List, Lists, Tense};
 use crate::store::text;
 
 /// The most words that `...` or a starred list stands for.
 const STRETCH: usize = 6;
-
-/// Words in a row, each in any of its forms.
-#[derive(Debug, Clone)]
-pub struct Entry {
-    words: Vec<Vec<CompactString>>,
-    /// It starts with an apostrophe, so it cannot be run on: "is" is not "I's".
-    apart: bool,
-}
-
-#[derive(Debug)]
-pub struct List {
-    entries: Vec<Entry>,
-    /// Each entry's index under each byte that it can start with, sorted, so that few are tried.
-    by_initial: Vec<(u8, usize)>,
-}
-
-impl List {
-    pub fn new(entries: Vec<Entry>) -> Arc<Self> {
-        let mut by_initial = Vec::new();
-        for (index, entry) in entries.iter().enumerate() {
-            let forms = entry.words.first().into_iter().flatten();
-            by_initial.extend(forms.filter_map(|form| Some((form.bytes().next()?, index))));
-        }
-        Arc::new(Self { entries, by_initial: distinct(by_initial) })
-    }
-
-    /// Adds the places where an entry can end if it starts at `at`.
-    fn advance(&self, letters: &Letters, at: usize, ends: &mut Vec<usize>) {
-        let Some(&initial) = letters.as_str().as_bytes().get(at) else { return };
-        let from = self.by_initial.partition_point(|(byte, _)| *byte < initial);
-        for (_, index) in self.by_initial[from..].iter().take_while(|(byte, _)| *byte == initial) {
-            self.entries[*index].advance(letters, at, ends);
-        }
-    }
-}
-
-pub type Lists = BTreeMap<String, Arc<List>>;
-
-impl Entry {
-    pub fn in_any_tense(words: &str) -> Result<Self, String> {
-        Self::new(words, words.split_whitespace().map(tenses::forms).collect())
-    }
-
-    pub fn exactly(words: &str) -> Result<Self, String> {
-        Self::new(words, vec![vec![fold(words).into()]])
-    }
-
-    fn new(words: &str, mut forms: Vec<Vec<CompactString>>) -> Result<Self, String> {
-        forms.retain(|forms| forms.iter().all(|form| !form.is_empty()));
-        if words.contains(['<', '>', '*']) || words.contains("...") {
-            Err(format!("{words:?} must be plain words here"))
-        } else if forms.is_empty() {
-            Err(format!("{words:?} has no letter or digit to look for"))
-        } else {
-            Ok(Self { words: forms, apart: words.starts_with(['\'', '’']) })
-        }
-    }
-
-    /// Adds the places where this can end if it starts at `at`.
-    fn advance(&self, letters: &Letters, at: usize, ends: &mut Vec<usize>) {
-        if self.apart && !letters.is_edge(at) {
-            return;
-        }
-        let mut reached = Vec::new();
-        for (index, forms) in self.words.iter().enumerate() {
-            let from = if index == 0 { std::slice::from_ref(&at) } else { &reached };
-            let mut next = Vec::new();
-            for &at in from {
-                let read = forms.iter().filter(|form| letters.reads(at, form));
-                next.extend(read.map(|form| at + form.len()));
-            }
-            if next.is_empty() {
-                return;
-            }
-            reached = distinct(next);
-        }
-        ends.extend(reached);
-    }
-}
 
 #[derive(Debug, Clone)]
 enum Part {
@@ -125,7 +43,7 @@ impl Phrase {
                 (_, Some(names)) => Part::Any(named(names)?),
                 _ if word == "^" => Part::Opening,
                 _ if matches!(word, "..." | "…") => Part::Gap,
-                _ => Part::One(vec![List::new(vec![Entry::in_any_tense(word)?])]),
+                _ => Part::One(vec![List::new(vec![Entry::new(word, Tense::Any)?])]),
             })
         };
         let parts: Vec<Part> =
@@ -182,10 +100,4 @@ fn longest(mut read: Vec<Range<usize>>) -> Vec<Range<usize>> {
     read.sort_by_key(|read| (read.end, read.start));
     read.dedup_by_key(|read| read.end);
     read
-}
-
-fn distinct<T: Ord>(mut items: Vec<T>) -> Vec<T> {
-    items.sort_unstable();
-    items.dedup();
-    items
 }

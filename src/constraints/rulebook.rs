@@ -5,7 +5,7 @@ use super::constraint::Constraint;
 use super::gherkin::{self, Feature};
 use super::glossary::{self, CREDIBILITY, GLOSSARY, Glossary, MetricClass};
 use super::lanes::{LANES, Lane, Lanes};
-use super::phrase::{Entry, List, Lists};
+use super::list::{Entry, List, Lists, Tense};
 use super::steps::{self, Step};
 use crate::store::layout::CONSTRAINTS;
 use crate::store::{ArchivePath, Json, Problem, Root, text};
@@ -195,6 +195,6 @@ fn names(people: &[String]) -> Vec<Entry> {
         .iter()
         .map(String::as_str)
         .chain(parts)
-        .filter_map(|name| Entry::exactly(name).ok())
+        .filter_map(|name| Entry::new(name, Tense::AsWritten).ok())
         .collect()
 }

@@ -1,9 +1,11 @@
 //! The vocabulary: every step that a constraint may use, and what it becomes.
 
 use super::condition::Condition::{self, *};
+use super::list::{Entry, Lists, Tense};
 use super::payload::{Values, number};
-use super::phrase::{Entry, Lists, Phrase};
+use super::phrase::Phrase;
 use super::primer::Quota;
+use super::wording::{Blanks, Wording};
 use crate::store::text;
 
 /// The only model that a similarity step may name.
@@ -26,11 +28,11 @@ type Build = fn(&mut Arguments) -> Result<Step, String>;
 
 /// A quoted word in capitals takes one quoted text, or several if it ends in S. `N` takes a number.
 pub const STEPS: &[(&str, Build)] = &[
-    (r#"<LIST> stands for "WORDS""#, |a| a.define(Entry::in_any_tense)),
-    (r#"<LIST> stands for exactly "WORDS""#, |a| a.define(Entry::exactly)),
+    (r#"<LIST> stands for "WORDS""#, |a| a.define(Tense::Any)),
+    (r#"<LIST> stands for exactly "WORDS""#, |a| a.define(Tense::AsWritten)),
     ("any write", |_| when(Always)),
-    (r#"the writer is "NAMES""#, |a| when(Writer(a.texts()))),
-    (r#"the writer is not "NAMES""#, |a| unless(Writer(a.texts()))),
+    (r#"the writer is "NAMES""#, |a| when(Writer(a.names()))),
+    (r#"the writer is not "NAMES""#, |a| unless(Writer(a.names()))),
     (r#"the kind is "VALUES""#, |a| when(Kind(a.values()))),
     (r#"the kind is not "VALUES""#, |a| unless(Kind(a.values()))),
     (r#"the tier is "VALUES""#, |a| when(Tier(a.values()))),
@@ -92,13 +94,6 @@ fn unless(condition: Condition) -> Result<Step, String> {
     when(Not(Box::new(condition)))
 }
 
-#[derive(Clone)]
-enum Token<'a> {
-    Word(&'a str),
-    /// Quoted texts with only commas or "or" between them.
-    Texts(Vec<String>),
-}
-
 /// Whether a step names a list, and so has to be read before the steps that use it.
 pub fn is_definition(step: &str) -> bool {
     step.starts_with('<')
@@ -107,93 +102,35 @@ pub fn is_definition(step: &str) -> bool {
 /// Reads a step, or gives the cause and the cure.
 pub fn parse(step: &str, lists: &Lists) -> Result<Step, (String, String)> {
     let unclosed = || ("a quotation mark is not closed".into(), "close it on the same line".into());
-    let tokens = tokens(step).ok_or_else(unclosed)?;
-    let Some((form, build)) = STEPS.iter().find(|(form, _)| fits(form, &tokens)) else {
-        let (step, nearest) = (text::clip(step, 80), nearest(&tokens));
+    let wording = Wording::of(step).ok_or_else(unclosed)?;
+    let Some((form, build)) = STEPS.iter().find(|(form, _)| wording.fits(form)) else {
+        let nearest = wording.nearest(STEPS.iter().map(|(form, _)| *form));
+        let step = text::clip(step, 80);
         let cause =
             format!("the step `{step}` is not understood; the nearest known step is `{nearest}`");
         return Err((cause, "reword it as one of the steps in docs/constraints.md".into()));
     };
-    let blanks = form
-        .split(' ')
-        .zip(tokens)
-        .filter(|(word, _)| *word == "N" || word.starts_with(['"', '<']));
-    let given = blanks.map(|(_, token)| token).collect::<Vec<_>>().into_iter();
-    build(&mut Arguments { given, lists })
+    build(&mut Arguments { blanks: wording.into_blanks(form), lists })
         .map_err(|cause| (cause, format!("correct this use of `{form}`")))
 }
 
-fn tokens(step: &str) -> Option<Vec<Token<'_>>> {
-    const QUOTES: [char; 3] = ['"', '“', '”'];
-    let mut tokens = Vec::new();
-    for (index, piece) in step.trim_end_matches('.').split(QUOTES).enumerate() {
-        if index % 2 == 0 {
-            let words = piece.split([' ', '\t', '\u{a0}']).map(|word| word.trim_matches(','));
-            tokens.extend(words.filter(|word| !word.is_empty()).map(Token::Word));
-            continue;
-        }
-        if matches!(tokens[..], [.., Token::Texts(_), Token::Word(word)] if word.eq_ignore_ascii_case("or"))
-        {
-            tokens.pop();
-        }
-        match tokens.last_mut() {
-            Some(Token::Texts(texts)) => texts.push(piece.to_owned()),
-            _ => tokens.push(Token::Texts(vec![piece.to_owned()])),
-        }
-    }
-    step.matches(QUOTES).count().is_multiple_of(2).then_some(tokens)
-}
-
-fn fits(form: &str, tokens: &[Token]) -> bool {
-    let fits = |(wanted, token): (&str, &Token)| match token {
-        Token::Texts(texts) => {
-            wanted.starts_with('"') && (texts.len() == 1 || wanted.ends_with("S\""))
-        }
-        Token::Word(word) if wanted == "N" => number(word).is_some(),
-        Token::Word(word) if wanted == "<LIST>" => word.starts_with('<') && word.ends_with('>'),
-        // "1 source" is as good as "1 sources".
-        Token::Word(word) => {
-            let singular = wanted.strip_suffix('s').filter(|singular| singular.len() > 3);
-            word.eq_ignore_ascii_case(wanted) || singular == Some(word)
-        }
-    };
-    form.split(' ').zip(tokens).all(fits) && form.split(' ').count() == tokens.len()
-}
-
-fn nearest(tokens: &[Token]) -> &'static str {
-    let shape = tokens.iter().map(|token| match token {
-        Token::Word(word) if number(word).is_some() => "N",
-        Token::Word(word) => word,
-        Token::Texts(_) => "\"",
-    });
-    let typed = text::clip(&shape.collect::<Vec<_>>().join(" "), 200).to_lowercase();
-    let score = |form: &str| {
-        let shape = form.split(' ').map(|word| if word.starts_with('"') { "\"" } else { word });
-        let shape = shape.collect::<Vec<_>>().join(" ").to_lowercase();
-        strsim::normalized_damerau_levenshtein(&typed, &shape)
-            + strsim::sorensen_dice(&typed, &shape)
-    };
-    let scored = STEPS.iter().map(|(form, _)| (score(form), *form));
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or("", |(_, form)| form)
-}
-
-/// What stood in the blanks of a step, in order. [`fits`] has checked the sort of each.
+/// What stood in the blanks of a step, in order. [`Wording::fits`] has checked the sort of each.
 pub struct Arguments<'a> {
-    given: std::vec::IntoIter<Token<'a>>,
+    blanks: Blanks<'a>,
     lists: &'a Lists,
 }
 
-impl Arguments<'_> {
-    fn texts(&mut self) -> Vec<String> {
-        match self.given.next() {
-            Some(Token::Texts(texts)) => texts,
-            Some(Token::Word(word)) => vec![word.to_owned()],
-            None => Vec::new(),
-        }
+impl<'a> Arguments<'a> {
+    fn texts(&mut self) -> Vec<&'a str> {
+        self.blanks.next().unwrap_or_default()
     }
 
     fn text(&mut self) -> String {
         self.texts().concat()
+    }
+
+    fn names(&mut self) -> Vec<String> {
+        self.texts().into_iter().map(str::to_owned).collect()
     }
 
     fn values(&mut self) -> Values {
@@ -230,9 +167,9 @@ impl Arguments<'_> {
         when(Beyond { field: self.text(), is_past, limit: self.number(), required })
     }
 
-    fn define(&mut self, entry: fn(&str) -> Result<Entry, String>) -> Result<Step, String> {
+    fn define(&mut self, tense: Tense) -> Result<Step, String> {
         let name = self.text().trim_matches(['<', '>']).to_lowercase();
-        let entries = self.texts().iter().map(|words| entry(words)).collect::<Result<_, _>>()?;
-        Ok(Step::Define(name, entries))
+        let entries = self.texts().into_iter().map(|words| Entry::new(words, tense));
+        Ok(Step::Define(name, entries.collect::<Result<_, _>>()?))
     }
 }

@@ -1,7 +1,6 @@
 //! Every look that the checks take at the disk, so that the list of watched paths is complete.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::store::{ArchivePath, Problem, Root, text};
 
@@ -26,12 +25,14 @@ pub struct Text {
 /// Takes paths as the package spells them: like MICA, it allows `..` and absolute paths.
 pub struct Disk<'a> {
     root: &'a Root,
+    /// Several checks ask about one path, and each look costs a walk from the top of the disk.
+    places: BTreeMap<String, Place>,
     watched: BTreeSet<ArchivePath>,
 }
 
 impl<'a> Disk<'a> {
     pub fn new(root: &'a Root) -> Self {
-        Self { root, watched: BTreeSet::new() }
+        Self { root, places: BTreeMap::new(), watched: BTreeSet::new() }
     }
 
     pub fn watched(self) -> Vec<ArchivePath> {
@@ -39,13 +40,12 @@ impl<'a> Disk<'a> {
     }
 
     pub fn place(&mut self, path: &str) -> Place {
-        match self.resolve(path) {
-            None => Place::Absent,
-            Some(target) if !target.starts_with(self.root.path()) => Place::Outside,
-            Some(target) if target.is_file() => Place::File,
-            Some(target) if target.is_dir() => Place::Folder,
-            Some(_) => Place::Special,
+        if let Some(place) = self.places.get(path) {
+            return *place;
         }
+        let place = self.look(path);
+        self.places.insert(path.to_owned(), place);
+        place
     }
 
     pub fn exists(&mut self, path: &str) -> bool {
@@ -61,7 +61,7 @@ impl<'a> Disk<'a> {
     }
 
     pub fn read(&mut self, path: &str) -> Result<Text, Problem> {
-        self.resolve(path);
+        self.place(path);
         let bytes = self.root.read(bare(path), text::CONFIG_LIMIT).map_err(|cause| {
             let hint = "make it a readable file inside the archive";
             Problem::new(path, 1, format_args!("cannot be read: {cause}"), hint)
@@ -85,11 +85,23 @@ impl<'a> Disk<'a> {
     }
 
     /// Watches `path`, and the target of any link in it.
-    fn resolve(&mut self, path: &str) -> Option<PathBuf> {
-        let target = self.root.join(bare(path)).canonicalize().ok();
-        self.watched.extend(self.root.locate(self.root.path(), path).ok().flatten());
-        self.watched.extend(target.as_deref().and_then(|target| self.root.relative(target)));
-        target
+    fn look(&mut self, path: &str) -> Place {
+        let spelled = self.root.join(bare(path));
+        let target = spelled.canonicalize().ok();
+        if target.as_ref() != Some(&spelled) {
+            self.watched.extend(self.root.locate(self.root.path(), path).ok().flatten());
+        }
+        let Some(target) = target else { return Place::Absent };
+        self.watched.extend(self.root.relative(&target));
+        if !target.starts_with(self.root.path()) {
+            Place::Outside
+        } else if target.is_file() {
+            Place::File
+        } else if target.is_dir() {
+            Place::Folder
+        } else {
+            Place::Special
+        }
     }
 }
 

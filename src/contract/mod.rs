@@ -5,6 +5,7 @@
 
 mod checks;
 mod disk;
+mod ids;
 mod manifest;
 mod pin;
 mod playbook;

@@ -1,23 +1,16 @@
 //! The playbook: free Markdown, in which a passage cites an invariant by its bare id.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use serde::Serialize;
 
 use super::disk::Disk;
+use super::ids;
 use super::manifest::{Manifest, PLAYBOOK};
 use crate::store::{Problem, text};
 
 /// The most characters of a passage that an invariant carries.
 const PASSAGE_LIMIT: usize = 2000;
-
-/// Ids of the usual shape: `DI-001`, `DI-AREA-001`, `INV-001`.
-static ID: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:DI|INV)(?:-[A-Z][A-Z0-9]*)*?-[0-9]+(?:\.[0-9]+)*")
-        .expect("the pattern is valid")
-});
 
 /// A paragraph, list item, table row, heading or line of code, as one line of text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -41,8 +34,8 @@ impl Playbook {
         let passages = passages(&text.body);
         let mut cited = BTreeMap::<String, Vec<usize>>::new();
         for (position, (_, text)) in passages.iter().enumerate() {
-            for id in ID.find_iter(text).filter(|id| stands_alone(text, id.start(), id.len())) {
-                let positions = cited.entry(id.as_str().to_owned()).or_default();
+            for id in ids::usual(text) {
+                let positions = cited.entry(id.to_owned()).or_default();
                 if positions.last() != Some(&position) {
                     positions.push(position);
                 }
@@ -67,14 +60,11 @@ impl Playbook {
         if let Some(positions) = self.cited.get(id) {
             return positions.iter().filter_map(|at| self.passages.get(*at)).map(passage).collect();
         }
-        if id.trim().is_empty() || ID.find(id).is_some_and(|usual| usual.len() == id.len()) {
+        if id.trim().is_empty() || ids::usual(id).eq([id]) {
             return Vec::new();
         }
         // MICA allows ids of any shape, and only a search can find those.
-        let cites = |(_, text): &&(u32, String)| {
-            text.match_indices(id).any(|(at, _)| stands_alone(text, at, id.len()))
-        };
-        self.passages.iter().filter(cites).map(passage).collect()
+        self.passages.iter().filter(|(_, text)| ids::cites(text, id)).map(passage).collect()
     }
 }
 
@@ -82,12 +72,6 @@ impl Playbook {
 pub fn sections(markdown: &str) -> impl Iterator<Item = &str> {
     let prose = lines(markdown).filter(|(_, fenced)| !fenced);
     prose.filter_map(|(line, _)| line.strip_prefix("## ")).map(str::trim)
-}
-
-/// Whether these bytes of `text` are no part of a longer word.
-fn stands_alone(text: &str, start: usize, length: usize) -> bool {
-    let in_word = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
-    !start.checked_sub(1).is_some_and(in_word) && !in_word(start + length)
 }
 
 fn passages(markdown: &str) -> Vec<(u32, String)> {

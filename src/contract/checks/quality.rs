@@ -1,9 +1,6 @@
 //! PCT-005, 006 and 010 to 012: what the rule file says. None of them decides the verdict.
 
-use std::sync::LazyLock;
-
 use jiff::civil::Date;
-use regex::Regex;
 
 use super::NOT_LOADED;
 use crate::contract::disk::Disk;
@@ -12,11 +9,6 @@ use crate::contract::report::{Outcome, listed};
 use crate::contract::rules::{Rules, is_on, name};
 use crate::contract::yaml::Value;
 use crate::store::{Json, text};
-
-/// What lets a reader find an incident: an experiment, a version, a month or a ticket.
-static ANCHOR: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"EXP-[A-Z]|v[0-9]+\.[0-9]|[0-9]{4}-[0-9]{2}|#[0-9]").expect("the pattern is valid")
-});
 
 pub fn version(rules: Option<&Rules>, check: &mut Outcome) {
     match rules.map(spec) {
@@ -69,7 +61,7 @@ pub fn bindings(manifest: &Manifest, rules: Option<&Rules>, check: &mut Outcome)
         }
     }
 
-    let is_vague = |entry: &&Json| !ANCHOR.is_match(entry["binding"]["origin_episode"].text());
+    let is_vague = |entry: &&Json| !is_traceable(entry["binding"]["origin_episode"].text());
     let vague = listed(critical().filter(is_bound).filter(is_vague).map(name));
     if !vague.is_empty() {
         check.warn(
@@ -86,6 +78,21 @@ pub fn bindings(manifest: &Manifest, rules: Option<&Rules>, check: &mut Outcome)
         let message = format!("a violation_count but no last_triggered: {undated}");
         check.warn(message, "add binding.last_triggered as YYYY-MM-DD");
     }
+}
+
+/// Whether an incident names an experiment (`EXP-A`), a version (`v1.2`), a month (`2024-03`) or
+/// a ticket (`#12`).
+fn is_traceable(incident: &str) -> bool {
+    let bytes = incident.as_bytes();
+    (0..bytes.len()).any(|at| match &bytes[at..] {
+        [b'E', b'X', b'P', b'-', b'A'..=b'Z', ..] | [b'#', b'0'..=b'9', ..] => true,
+        [b'v', rest @ ..] => {
+            let major = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            major > 0 && matches!(rest[major..], [b'.', b'0'..=b'9', ..])
+        }
+        [a, b, c, d, b'-', e, f, ..] => [a, b, c, d, e, f].into_iter().all(u8::is_ascii_digit),
+        _ => false,
+    })
 }
 
 pub fn lessons(rules: Option<&Rules>, disk: &mut Disk, check: &mut Outcome) {
@@ -124,4 +131,19 @@ pub fn freshness(manifest: &Manifest, rules: Option<&Rules>, today: Date, check:
         );
     }
     check.pass(format_args!("the rule file was last updated on {updated}"));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_incident_is_traced_by_an_experiment_a_version_a_month_or_a_ticket() {
+        for incident in ["see EXP-B", "in v10.2", "rev2.0", "é2024-03", "v2024-03", "(#7)"] {
+            assert!(is_traceable(incident), "{incident}");
+        }
+        for incident in ["", "EXP-1", "v.2", "v1.", "v12", "024-03", "2024-3", "# 7"] {
+            assert!(!is_traceable(incident), "{incident}");
+        }
+    }
 }

@@ -10,20 +10,35 @@ use crate::contract::yaml::{Node, Value};
 use crate::store::Json;
 
 /// The keys that are read, by the mapping of the manifest that holds them.
-const SECTIONS: [(&str, &str); 4] = [
+const SECTIONS: [(&str, &[&str]); 4] = [
     (
         "invocation_protocol",
-        "primary_pattern hook_script profiles agent_context_surfaces operator_only_surfaces",
+        &[
+            "primary_pattern",
+            "hook_script",
+            "profiles",
+            "agent_context_surfaces",
+            "operator_only_surfaces",
+        ],
     ),
-    ("di_policy", "critical_binding_required max_archive_age_days"),
-    ("flow_policy", "enabled"),
-    ("recall_policy", "enabled inject_unapproved_candidates"),
+    ("di_policy", &["critical_binding_required", "max_archive_age_days"]),
+    ("flow_policy", &["enabled"]),
+    ("recall_policy", &["enabled", "inject_unapproved_candidates"]),
 ];
-const TOP: &str = "mica_spec mode layers invocation_protocol di_policy flow_policy recall_policy";
-const LAYER: &str = "name kind path required loading_hint";
-const RULE_FILE: &str = "mica_spec design_invariants provenance_registry operation_meta";
-const INVARIANT: &str = "id label statement severity binding";
-const BINDING: &str = "origin_episode lesson_ref violation_count last_triggered";
+const TOP: &[&str] = &[
+    "mica_spec",
+    "mode",
+    "layers",
+    "invocation_protocol",
+    "di_policy",
+    "flow_policy",
+    "recall_policy",
+];
+const LAYER: &[&str] = &["name", "kind", "path", "required", "loading_hint"];
+const RULE_FILE: &[&str] =
+    &["mica_spec", "design_invariants", "provenance_registry", "operation_meta"];
+const INVARIANT: &[&str] = &["id", "label", "statement", "severity", "binding"];
+const BINDING: &[&str] = &["origin_episode", "lesson_ref", "violation_count", "last_triggered"];
 
 const HINTS: [&str; 4] = ["always", "session_start_only", "on_demand", "hook"];
 const SEVERITIES: [&str; 4] = [CRITICAL, "high", "medium", "low"];
@@ -34,6 +49,14 @@ pub fn near_misses(manifest: &Manifest, rules: Option<&Rules>, check: &mut Outco
     if let Some(rules) = rules {
         InRules { rules, check }.all();
     }
+}
+
+/// Each key that is not known, with the absent one for which it is a slip.
+fn mistyped<'a>(keys: Vec<&'a str>, known: &[&'a str]) -> Vec<(&'a str, &'a str)> {
+    let absent = known.iter().filter(|meant| !keys.contains(meant));
+    let unknown = || keys.iter().filter(|typed| !known.contains(typed));
+    let pairs = absent.flat_map(|meant| unknown().map(move |typed| (*typed, *meant)));
+    pairs.filter(|(typed, meant)| is_slip(typed, meant)).collect()
 }
 
 struct InManifest<'a> {
@@ -52,7 +75,7 @@ impl InManifest<'_> {
                 let message = format!("{section} is no mapping, so it is ignored");
                 self.warn(node.line, message, "put its keys on indented lines, as `key: value`");
             }
-            for (key, node) in top.members().filter(|(key, _)| keys.split(' ').any(|k| k == *key)) {
+            for (key, node) in top.members().filter(|(key, _)| keys.contains(key)) {
                 let message = format!("{key} is ignored at the top level");
                 self.warn(node.line, message, format_args!("indent it under {section}"));
             }
@@ -60,7 +83,9 @@ impl InManifest<'_> {
         for layer in &self.manifest.layers {
             self.keys(&layer.node, LAYER);
             self.flag(&layer.node["required"]);
-            if let Some(meant) = HINTS.iter().find(|meant| is_slip(layer.hint(), meant)) {
+            if !HINTS.contains(&layer.hint())
+                && let Some(meant) = HINTS.iter().find(|meant| is_slip(layer.hint(), meant))
+            {
                 let message = format!("the loading_hint {:?} is not {meant}", layer.hint());
                 self.warn(layer.node["loading_hint"].line, message, format_args!("write {meant}"));
             }
@@ -78,12 +103,10 @@ impl InManifest<'_> {
         }
     }
 
-    fn keys(&mut self, map: &Node, known: &str) {
-        for meant in known.split(' ').filter(|meant| map.get(meant).is_none()) {
-            for (typed, node) in map.members().filter(|(typed, _)| is_slip(typed, meant)) {
-                let message = format!("the key {typed:?} is not {meant}, so it is ignored");
-                self.warn(node.line, message, format_args!("write {meant}"));
-            }
+    fn keys(&mut self, map: &Node, known: &[&str]) {
+        for (typed, meant) in mistyped(map.members().map(|(key, _)| key).collect(), known) {
+            let message = format!("the key {typed:?} is not {meant}, so it is ignored");
+            self.warn(map[typed].line, message, format_args!("write {meant}"));
         }
     }
 
@@ -135,12 +158,10 @@ impl InRules<'_> {
         }
     }
 
-    fn keys(&mut self, object: &Json, known: &str, owner: &str) {
-        for meant in known.split(' ').filter(|meant| object.get(meant).is_none()) {
-            for (typed, _) in object.members().filter(|(typed, _)| is_slip(typed, meant)) {
-                let message = format!("the key {typed:?} of {owner} is not {meant}, so is ignored");
-                self.warn(message, format_args!("write {meant}"));
-            }
+    fn keys(&mut self, object: &Json, known: &[&str], owner: &str) {
+        for (typed, meant) in mistyped(object.members().map(|(key, _)| key).collect(), known) {
+            let message = format!("the key {typed:?} of {owner} is not {meant}, so is ignored");
+            self.warn(message, format_args!("write {meant}"));
         }
     }
 
