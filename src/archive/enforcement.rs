@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Snapshot;
 use crate::constraints::{RuleReport, Surroundings};
 use crate::contract::Invariant;
-use crate::ingest::log::{self, Event};
+use crate::ingest::log::Event;
 use crate::store::{ArchivePath, Json, Result};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -27,7 +27,7 @@ impl Snapshot<'_> {
     /// Runs each constraint's examples.
     pub fn enforcement(&self) -> Result<Vec<Rule>> {
         let has_field = |field: &str| self.index.any_record_has(field).unwrap_or(false);
-        let (rules, log) = (self.rules(), log::read(self.root, usize::MAX));
+        let (rules, log) = (self.rules(), self.log());
         let reports = rules.rulebook.report(has_field, &ModelOnly(self));
         let rule = |(report, invariant): (RuleReport, &Invariant)| {
             let hits = log.iter().filter(|e| {

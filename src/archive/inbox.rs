@@ -38,8 +38,12 @@ pub struct Preview {
 }
 
 impl Snapshot<'_> {
-    pub fn drafts(&self) -> Result<(Vec<Draft>, Vec<Problem>)> {
-        draft::pending(self.root, &self.ledger)
+    pub fn drafts(&self) -> Result<&(Vec<Draft>, Vec<Problem>)> {
+        if let Some(read) = self.drafts.get() {
+            return Ok(read);
+        }
+        let read = draft::pending(self.root, &self.ledger)?;
+        Ok(self.drafts.get_or_init(|| read))
     }
 
     pub(super) fn door<'d>(&'d self, pending: &'d [Draft], similarity: Similarity<'d>) -> Door<'d> {
@@ -49,7 +53,7 @@ impl Snapshot<'_> {
     /// Runs `work` with the door and the pending drafts.
     pub fn at_the_door<T>(&self, work: impl FnOnce(Door<'_>, &[Draft]) -> Result<T>) -> Result<T> {
         let (drafts, _) = self.drafts()?;
-        work(self.door(&drafts, &|_, text, others| self.similarity(text, others)), &drafts)
+        work(self.door(drafts, &|_, text, others| self.similarity(text, others)), drafts)
     }
 
     /// Each pending draft, oldest first, with what the door would say of it now.

@@ -56,6 +56,7 @@ pub use status::Status;
 
 use crate::evidence::Shelf;
 use crate::index::{self, Index};
+use crate::ingest::{Draft, log};
 use crate::integrity::Kept;
 use crate::ledger::compose::Seed;
 use crate::ledger::{Ledger, RecordId, Story};
@@ -89,7 +90,8 @@ pub struct Archive {
     finder: find::Finder,
 }
 
-/// One state of the ledger. Sources and rules are read when first asked for, and then stay as read.
+/// One state of the ledger. Sources, rules, drafts and the log are read when first asked for, and
+/// then stay as read.
 pub struct Snapshot<'a> {
     pub root: &'a Root,
     pub env: &'a Environment,
@@ -98,6 +100,8 @@ pub struct Snapshot<'a> {
     pub shelf: Shelf<'a>,
     on_judged: Progress<'a>,
     rules: OnceCell<Rules>,
+    drafts: OnceCell<(Vec<Draft>, Vec<Problem>)>,
+    log: OnceCell<Vec<log::Entry>>,
     finder: &'a find::Finder,
     /// The seals that this user had seen before this state was read.
     recalled: Vec<Digest>,
@@ -199,6 +203,8 @@ impl Archive {
                 shelf: Shelf::new(&self.root),
                 on_judged: &self.on_judged,
                 rules: OnceCell::new(),
+                drafts: OnceCell::new(),
+                log: OnceCell::new(),
                 finder: &self.finder,
                 recalled,
                 unlisted,
@@ -214,6 +220,11 @@ impl Snapshot<'_> {
 
     pub fn rules(&self) -> &Rules {
         self.rules.get_or_init(|| Rules::load(self.root, self.now()))
+    }
+
+    /// The refusals and the calls to the gate, oldest first.
+    pub fn log(&self) -> &[log::Entry] {
+        self.log.get_or_init(|| log::read(self.root, usize::MAX))
     }
 
     pub fn kept(&self) -> Kept {

@@ -212,8 +212,8 @@ impl Snapshot<'_> {
         let similarity = |_: &str, text: &str, others: &[&str]| self.similarity(text, others);
         let mut planner = Planner {
             snapshot: self,
-            door: self.door(&pending, &similarity),
-            pending: &pending,
+            door: self.door(pending, &similarity),
+            pending,
             composer: Composer::new(seed),
             author: Author::Person(person.clone()),
             plan: Plan { person, ..Plan::default() },

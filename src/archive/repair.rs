@@ -96,7 +96,7 @@ impl Planner<'_> {
                 .steps
                 .insert(0, Step::Append { path, lines: lines.iter().map(Json::line).collect() });
         }
-        let (_, mut drafts) = self.snapshot.drafts()?;
+        let mut drafts = self.snapshot.drafts()?.1.clone();
         drafts.retain(|problem| self.snapshot.root.open(&problem.file).is_ok());
         for problem in &drafts {
             let name = problem.file.rsplit('/').next().unwrap_or_default();

@@ -9,7 +9,7 @@ use super::notices::{self, Notice};
 use super::{Archive, Environment, Progress, Rules, Snapshot, heads};
 use crate::contract::Overall;
 use crate::evidence::{Assessor, Doubt};
-use crate::ingest::draft;
+use crate::ingest::{Draft, draft};
 use crate::integrity::{Kept, Probe, Scan, SourceState, Watched};
 use crate::ledger::{Ledger, Memory, RecordId, Subject, Survey, Topic, seal};
 use crate::store::lock::Lock;
@@ -62,6 +62,7 @@ struct Inputs<'a> {
     rules: &'a Rules,
     ledger: &'a Ledger<'a>,
     recalled: &'a [Digest],
+    drafts: &'a (Vec<Draft>, Vec<Problem>),
     survey: Survey,
 }
 
@@ -138,9 +139,17 @@ impl Archive {
         let probes = scan(root, kept.as_ref(), &sources, progress);
         let states =
             sources.iter().zip(&probes).map(|(source, probe)| (&source.path, &probe.state));
-        let status =
-            Inputs { root, env, rules: &rules, ledger: &ledger, recalled: &recalled, survey }
-                .status(states);
+        let drafts = &draft::pending(root, &ledger)?;
+        let status = Inputs {
+            root,
+            env,
+            rules: &rules,
+            ledger: &ledger,
+            recalled: &recalled,
+            drafts,
+            survey,
+        }
+        .status(states);
         // Freeing millions of small values would take a good part of the whole run.
         rayon::spawn(move || drop(memory));
         status
@@ -156,7 +165,8 @@ impl Snapshot<'_> {
         let mut survey = self.index.survey()?;
         survey.problems.extend_from_slice(&self.unlisted);
         let Self { root, env, ledger, recalled, .. } = self;
-        Inputs { root, env, rules: self.rules(), ledger, recalled, survey }.status(sources)
+        let (rules, drafts) = (self.rules(), self.drafts()?);
+        Inputs { root, env, rules, ledger, recalled, drafts, survey }.status(sources)
     }
 }
 
@@ -190,9 +200,9 @@ impl Inputs<'_> {
         }
         alerts.sort_by(|a, b| (b.in_doubt, &a.path).cmp(&(a.in_doubt, &b.path)));
 
-        let (drafts, broken_drafts) = draft::pending(self.root, self.ledger)?;
+        let (drafts, broken_drafts) = self.drafts;
         let mut problems =
-            [&self.survey.problems[..], &broken_drafts, &self.ledger.trust.problems].concat();
+            [&self.survey.problems[..], broken_drafts, &self.ledger.trust.problems].concat();
         let mut notices = self.notices(to_review.len())?;
         let Self { root, env, ledger, recalled, .. } = self;
         for absent in heads::compare(root, env, ledger, recalled, &self.survey.tips)? {

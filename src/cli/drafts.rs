@@ -146,8 +146,8 @@ impl Command {
                 ui.write(&mut archive, &request, yes)
             }
             Self::Drafts => {
-                let (pending, broken) =
-                    archive.read(|snapshot| Ok((snapshot.inbox()?, snapshot.drafts()?.1)))?;
+                let (pending, broken) = archive
+                    .read(|snapshot| Ok((snapshot.inbox()?, snapshot.drafts()?.1.clone())))?;
                 let mut aside = present::Doc::default();
                 broken.iter().for_each(|problem| aside.problem(problem));
                 ui.aside(&aside);

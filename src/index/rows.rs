@@ -163,29 +163,31 @@ impl Index {
         self.subjects("SELECT topic, name FROM marks WHERE mark = ?", [mark as u8])
     }
 
-    /// The records written or changed since `cursor`, and the cursor to ask with next time.
-    pub fn rows_since(&self, mut cursor: i64) -> Result<(Vec<Row>, i64)> {
-        let rows =
-            self.all("SELECT * FROM records WHERE seq > ? ORDER BY seq", [cursor], |row| {
-                cursor = row.get(0)?;
-                let text = |column: usize| Ok::<_, rusqlite::Error>(row.get_ref(column)?.as_str()?);
-                Ok(Row {
-                    id: text(1)?.into(),
-                    at: Timestamp::from_microsecond(row.get(2)?).unwrap_or_default(),
-                    kind: text(3)?.into(),
-                    role: ROLES[row.get::<_, usize>(4)? % ROLES.len()],
-                    state: STATES[row.get::<_, usize>(5)? % STATES.len()],
-                    author: text(6)?.into(),
-                    summary: text(7)?.into(),
-                    has_receipt: row.get(8)?,
-                })
-            })?;
-        Ok((rows, cursor))
+    /// Hands over each record written or changed since `cursor`, one at a time, and gives the
+    /// cursor to ask with next time.
+    pub fn rows_since(&self, mut cursor: i64, mut take: impl FnMut(Row)) -> Result<i64> {
+        self.all("SELECT * FROM records WHERE seq > ? ORDER BY seq", [cursor], |row| {
+            cursor = row.get(0)?;
+            let text = |column: usize| Ok::<_, rusqlite::Error>(row.get_ref(column)?.as_str()?);
+            take(Row {
+                id: text(1)?.into(),
+                at: Timestamp::from_microsecond(row.get(2)?).unwrap_or_default(),
+                kind: text(3)?.into(),
+                role: ROLES[row.get::<_, usize>(4)? % ROLES.len()],
+                state: STATES[row.get::<_, usize>(5)? % STATES.len()],
+                author: text(6)?.into(),
+                summary: text(7)?.into(),
+                has_receipt: row.get(8)?,
+            });
+            Ok(())
+        })?;
+        Ok(cursor)
     }
 
     /// Every record, oldest first.
     pub fn rows(&self) -> Result<Vec<Row>> {
-        let (mut rows, _) = self.rows_since(0)?;
+        let mut rows = Vec::new();
+        self.rows_since(0, |row| rows.push(row))?;
         rows.sort_unstable_by(|a, b| (a.at, &a.id).cmp(&(b.at, &b.id)));
         Ok(rows)
     }

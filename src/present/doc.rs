@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use compact_str::{CompactString, ToCompactString};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::Badge;
@@ -36,7 +37,7 @@ pub enum Link {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Span {
     pub tone: Tone,
-    text: String,
+    text: CompactString,
 }
 
 impl Span {
@@ -109,7 +110,7 @@ impl Doc {
 
 impl Line {
     pub fn add(&mut self, tone: Tone, text: impl Display) -> &mut Self {
-        self.spans.push(Span { tone, text: text::visible(&text.to_string()).into_owned() });
+        self.spans.push(Span { tone, text: text::visible(&text.to_compact_string()).into() });
         self
     }
 
@@ -218,7 +219,7 @@ impl Line {
                     let (now, later) = word.split_at(cut);
                     match line.spans.last_mut().filter(|last| last.tone == span.tone) {
                         Some(last) => last.text.push_str(now),
-                        None => line.spans.push(Span { tone: span.tone, text: now.to_owned() }),
+                        None => line.spans.push(Span { tone: span.tone, text: now.into() }),
                     }
                     (used, word) = (used + now.width(), later);
                     if !word.is_empty() {

@@ -9,11 +9,29 @@ use crate::ingest::draft::Rejection;
 use crate::store::Finding;
 use crate::store::text::{clip, count};
 
-pub fn badge(violations: &[Finding], flags: &[Finding]) -> (Badge, &'static str) {
-    match (violations, flags) {
-        ([_, ..], _) => (BAD, "blocked"),
-        ([], [_, ..]) => (FLAG, "flagged"),
-        ([], []) => (GOOD, "ready"),
+/// Whether a draft can be approved as things stand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Readiness {
+    Ready,
+    Flagged,
+    Blocked,
+}
+
+impl Readiness {
+    pub fn of(violations: &[Finding], flags: &[Finding]) -> Self {
+        match (violations, flags) {
+            ([_, ..], _) => Self::Blocked,
+            ([], [_, ..]) => Self::Flagged,
+            ([], []) => Self::Ready,
+        }
+    }
+
+    pub fn look(self) -> (Badge, &'static str) {
+        match self {
+            Self::Ready => (GOOD, "ready"),
+            Self::Flagged => (FLAG, "flagged"),
+            Self::Blocked => (BAD, "blocked"),
+        }
     }
 }
 
@@ -80,7 +98,7 @@ pub fn list(pending: &[Pending], now: Timestamp) -> Doc {
     let mut doc = Doc::default();
     let width = pending.iter().map(|draft| draft.agent.len().min(30)).max().unwrap_or_default();
     for draft in pending {
-        let (badge, word) = badge(&draft.violations, &draft.flags);
+        let (badge, word) = Readiness::of(&draft.violations, &draft.flags).look();
         let line = doc
             .line()
             .add(Tone::Link, clip(&draft.draft_id, 40))

@@ -38,9 +38,9 @@ pub fn status(status: &Status) -> Doc {
     doc
 }
 
-pub fn event(entry: &Entry) -> (Badge, &'static str) {
-    match entry.event {
-        _ if entry.false_positive => (QUIET, "false positive"),
+pub fn event(event: Event, false_positive: bool) -> (Badge, &'static str) {
+    match event {
+        _ if false_positive => (QUIET, "false positive"),
         Event::Refused | Event::FalsePositive => (BAD, "refused"),
         Event::Flagged => (FLAG, "flagged"),
         Event::Preflight => (BAD, "preflight"),
@@ -50,7 +50,7 @@ pub fn event(entry: &Entry) -> (Badge, &'static str) {
 }
 
 pub fn logged(entry: &Entry) -> Doc {
-    let (mut doc, (badge, word)) = (Doc::default(), event(entry));
+    let (mut doc, (badge, word)) = (Doc::default(), event(entry.event, entry.false_positive));
     doc.line().badge(badge, word).dim(format_args!(
         "  {}  {}  {}",
         when(entry.at),

@@ -4,6 +4,7 @@ use super::action::{ACTIONS, Action, Scope};
 use super::keymap::Keymap;
 use super::model::{Dialog, Model, Tab};
 use super::picker::Purpose;
+use super::state::State;
 use crate::present::{Doc, Tone};
 
 /// Every key, beginning with those for what is in view.
@@ -75,10 +76,11 @@ pub fn hints(model: &Model) -> Vec<(String, String)> {
 /// The actions most likely to be wanted next.
 fn actions(model: &Model) -> Vec<Action> {
     use Action::*;
-    let urgent = model.in_view().is_some_and(|item| item.urgent || item.word == "in doubt");
+    let urgent =
+        model.in_view().is_some_and(|item| item.state.is_urgent() || item.state == State::InDoubt);
     let own: &[Action] = match (model.scope(), model.tab) {
         (Scope::Draft, _) => &[Approve, Reject, Mark],
-        (Scope::Source, _) if model.in_view().is_some_and(|item| item.shown.is_some()) => {
+        (Scope::Source, _) if model.in_view().is_some_and(|item| item.state.shown().is_some()) => {
             &[Accept, Restore, Retire, Mark, Edit]
         }
         (Scope::Source, _) if urgent => &[Restore, Move, Retire, Mark],
@@ -106,7 +108,7 @@ pub fn empty(model: &Model) -> Doc {
     let key = |action| model.keymap.hint(action);
     let (what, next) = match model.tab {
         _ if !model.list().loaded => ("Reading the archive…", String::new()),
-        _ if !model.list().all().is_empty() => {
+        _ if !model.list().all().order().is_empty() => {
             ("Nothing matches the filter.", format!("{} clears it.", key(Action::Back)))
         }
         Tab::Inbox => (

@@ -1,13 +1,14 @@
-//! The rows of the lists, and the page that tells a row's whole story.
+//! What a row stands for, and the page that tells a row's whole story.
 
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use super::action::Scope;
+use super::state::State;
 use crate::ledger::{RecordId, Story};
-use crate::present::{Badge, Doc, QUIET};
-use crate::store::{ArchivePath, Digest, Json};
+use crate::present::Doc;
+use crate::store::{ArchivePath, Json};
 
 /// What a row stands for. The selection and the marks follow this, not the row's position.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -44,51 +45,19 @@ impl Key {
 #[derive(Debug, Clone)]
 pub struct Item {
     pub key: Key,
-    pub badge: Badge,
-    /// Its state, which the badge never stands in for.
-    pub word: &'static str,
-    pub title: Box<str>,
+    pub state: State,
     pub at: Option<Timestamp>,
-    /// A finer state, which stands where the age would.
-    pub note: &'static str,
-    /// What a filter searches, in lower case.
-    pub text: Box<str>,
-    /// It waits for a person. Once it no longer does, the selection moves on instead of following it.
-    pub urgent: bool,
-    /// The digest of the draft or of the drifted file, as this row shows it.
-    pub shown: Option<Box<Digest>>,
     /// Its page, if that is made with the list rather than read when it is selected.
     pub page: Option<Arc<Page>>,
 }
 
-pub type Items = Vec<Arc<Item>>;
-
 impl Item {
-    /// A filter finds it by its title, its word, its key, and `more`.
-    pub fn new(key: Key, (badge, word): (Badge, &'static str), title: &str, more: &str) -> Self {
-        let text = format!("{title} {word} {} {more}", key.name()).to_lowercase().into();
-        Self {
-            key,
-            badge,
-            word,
-            title: title.into(),
-            at: None,
-            note: "",
-            text,
-            urgent: false,
-            shown: None,
-            page: None,
-        }
+    pub fn new(key: Key, state: State) -> Self {
+        Self { key, state, at: None, page: None }
     }
 
-    /// An item that is in no list, such as the far end of a link.
-    pub fn bare(key: Key) -> Self {
-        Self::new(key, (QUIET, ""), "", "")
-    }
-
-    /// The same item in another state.
-    pub fn restated(&self, (badge, word): (Badge, &'static str)) -> Self {
-        Self { badge, word, text: format!("{} {word}", self.text).into(), ..self.clone() }
+    pub fn dated(self, at: Timestamp) -> Self {
+        Self { at: Some(at), ..self }
     }
 
     pub fn with_page(self, page: Page) -> Self {

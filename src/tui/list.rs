@@ -1,21 +1,20 @@
 //! A tab's list: its filter, selection, marks and scrolling.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
-use memchr::memmem::Finder;
-
-use super::item::{Item, Items, Key};
+use super::filter::Filter;
+use super::item::{Item, Key};
+use super::rows::{Rows, Slot};
 
 #[derive(Default)]
 pub struct List {
-    items: Items,
-    /// The positions in `items` that pass the filter.
-    visible: Vec<u32>,
+    rows: Rows,
+    filter: Filter,
+    /// The rows that pass the filter.
+    visible: Vec<Slot>,
     /// A position in `visible`.
     pub cursor: usize,
     pub top: usize,
-    pub filter: String,
     pub marks: HashSet<Key>,
     pub loaded: bool,
 }
@@ -25,29 +24,37 @@ impl List {
         self.visible.len()
     }
 
-    pub fn all(&self) -> &[Arc<Item>] {
-        &self.items
+    /// Every row, whatever the filter.
+    pub fn all(&self) -> &Rows {
+        &self.rows
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = &Arc<Item>> {
-        self.rows_from(0)
+    pub fn filter(&self) -> &str {
+        &self.filter.text
     }
 
-    pub fn rows_from(&self, first: usize) -> impl Iterator<Item = &Arc<Item>> {
-        self.visible.get(first..).unwrap_or_default().iter().map(|at| &self.items[*at as usize])
+    /// The visible rows from a position on, each with its title.
+    pub fn rows_from(&self, first: usize) -> impl Iterator<Item = (&Item, &str)> {
+        let slots = self.visible.get(first..).unwrap_or_default().iter();
+        slots.map(|slot| (self.rows.item(*slot), self.rows.title(*slot)))
     }
 
-    pub fn selected(&self) -> Option<&Arc<Item>> {
-        self.rows_from(self.cursor).next()
+    fn items(&self) -> impl Iterator<Item = &Item> {
+        self.visible.iter().map(|slot| self.rows.item(*slot))
+    }
+
+    pub fn selected(&self) -> Option<&Item> {
+        self.visible.get(self.cursor).map(|slot| self.rows.item(*slot))
     }
 
     /// New rows. The selection stays on its item, so that nothing slides under the finger.
-    pub fn replace(&mut self, items: Items) {
+    pub fn replace(&mut self, rows: Rows) {
         let selected = self.selected().cloned();
-        (self.items, self.loaded) = (items, true);
-        self.refilter(selected.as_deref());
+        (self.rows, self.loaded) = (rows, true);
+        self.filter.forget();
+        self.refilter(selected);
         if !self.marks.is_empty() {
-            let marked = self.items.iter().filter(|item| self.marks.contains(&item.key));
+            let marked = self.rows.items().filter(|item| self.marks.contains(&item.key));
             self.marks = marked.map(|item| item.key.clone()).collect();
         }
     }
@@ -55,56 +62,34 @@ impl List {
     /// Takes out rows that have just been dealt with, ahead of the next reading of the archive.
     pub fn settle(&mut self, keys: &[Key]) {
         let keys: HashSet<&Key> = keys.iter().collect();
-        self.marks.retain(|key| !keys.contains(key));
-        let above = self
-            .rows()
-            .take(self.cursor)
-            .filter(|item| item.urgent && keys.contains(&item.key))
-            .count();
-        let rest = self
-            .items
-            .iter()
-            .filter(|item| !(item.urgent && keys.contains(&item.key)))
-            .cloned()
-            .collect();
+        let is_settled = |item: &Item| item.state.is_urgent() && keys.contains(&item.key);
         let selected = self.selected().cloned();
-        (self.items, self.cursor) = (rest, self.cursor - above);
-        self.refilter(selected.as_deref());
+        self.marks.retain(|key| !keys.contains(key));
+        self.cursor -= self.items().take(self.cursor).filter(|item| is_settled(item)).count();
+        self.rows.retain(|item| !is_settled(item));
+        self.refilter(selected);
     }
 
-    pub fn set_filter(&mut self, filter: String) {
+    pub fn set_filter(&mut self, text: String) {
         let selected = self.visible.get(self.cursor).copied();
-        // What a longer filter lets through is among what the shorter one did.
-        if !filter.starts_with(&self.filter) {
-            self.visible = (0..self.items.len() as u32).collect();
-        }
-        self.filter = filter;
-        self.narrow();
-        self.cursor = selected.and_then(|at| self.visible.binary_search(&at).ok()).unwrap_or(0);
+        self.filter.text = text;
+        self.visible = self.filter.apply(&self.rows);
+        self.cursor = self.visible.iter().position(|slot| Some(*slot) == selected).unwrap_or(0);
     }
 
-    /// Keeps the visible rows that hold every word of the filter.
-    fn narrow(&mut self) {
-        let filter = self.filter.to_lowercase();
-        let words: Vec<Finder<'_>> = filter.split_whitespace().map(Finder::new).collect();
-        let holds = |at: u32, word: &Finder<'_>| {
-            word.find(self.items[at as usize].text.as_bytes()).is_some()
-        };
-        self.visible.retain(|at| words.iter().all(|word| holds(*at, word)));
-    }
-
-    fn refilter(&mut self, selected: Option<&Item>) {
-        self.visible = (0..self.items.len() as u32).collect();
-        self.narrow();
-        let same = |old: &Item| {
-            self.rows().position(|new| new.key == old.key && (new.urgent || !old.urgent))
+    /// Once an item no longer waits for a person, the selection moves on instead of following it.
+    fn refilter(&mut self, selected: Option<Item>) {
+        self.visible = self.filter.apply(&self.rows);
+        let same = |old: Item| {
+            let follows = |new: &Item| new.state.is_urgent() || !old.state.is_urgent();
+            self.items().position(|new| new.key == old.key && follows(new))
         };
         self.cursor =
             selected.and_then(same).unwrap_or(self.cursor).min(self.len().saturating_sub(1));
     }
 
     pub fn select(&mut self, key: &Key) -> bool {
-        let found = self.rows().position(|item| item.key == *key);
+        let found = self.items().position(|item| item.key == *key);
         self.cursor = found.unwrap_or(self.cursor);
         found.is_some()
     }
@@ -127,30 +112,25 @@ impl List {
         }
     }
 
-    /// Marks the visible rows of the selected one's kind and state, or clears the marks.
+    /// Marks the visible rows in the selected one's state, or clears the marks.
     pub fn toggle_all(&mut self) {
         let like = self.selected().filter(|_| self.marks.is_empty());
-        let alike = |item: &&Arc<Item>| {
-            like.is_some_and(|like| {
-                like.key.scope() == item.key.scope()
-                    && (like.word, like.note) == (item.word, item.note)
-            })
-        };
-        self.marks = self.rows().filter(alike).map(|item| item.key.clone()).collect();
+        let alike = |item: &&Item| like.is_some_and(|like| like.state.is_like(&item.state));
+        self.marks = self.items().filter(alike).map(|item| item.key.clone()).collect();
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::present::QUIET;
+    use crate::tui::state::State;
 
-    fn drafts(names: &str) -> Items {
-        let item = |name: &str| Item {
-            urgent: true,
-            ..Item::new(Key::Draft(name.into()), (QUIET, ""), name, "")
-        };
-        names.split(' ').map(item).map(Arc::new).collect()
+    fn problems(names: &str) -> Rows {
+        let mut rows = Rows::default();
+        for name in names.split(' ') {
+            rows.push(Item::new(Key::Note(name.into()), State::Problem), name, &[]);
+        }
+        rows
     }
 
     fn selected(list: &List) -> &str {
@@ -160,18 +140,18 @@ mod tests {
     #[test]
     fn the_selection_follows_its_item_and_then_moves_on() {
         let mut list = List::default();
-        list.replace(drafts("b c d e"));
+        list.replace(problems("b c d e"));
         list.step(1);
-        list.replace(drafts("a b c d e"));
+        list.replace(problems("a b c d e"));
         assert_eq!(selected(&list), "c");
-        list.settle(&[Key::Draft("a".into()), Key::Draft("c".into())]);
+        list.settle(&[Key::Note("a".into()), Key::Note("c".into())]);
         assert_eq!(selected(&list), "d");
     }
 
     #[test]
     fn a_filter_needs_every_word_in_any_case() {
         let mut list = List::default();
-        list.replace(drafts("Rye-Period rye wheat-period"));
+        list.replace(problems("Rye-Period rye wheat-period"));
         list.set_filter("period RYE".into());
         assert_eq!((list.len(), selected(&list)), (1, "Rye-Period"));
         list.set_filter("period".into());

@@ -5,6 +5,7 @@
 
 mod action;
 mod config;
+mod filter;
 mod form;
 mod help;
 mod item;
@@ -14,6 +15,8 @@ mod model;
 mod outside;
 mod pane;
 mod picker;
+mod rows;
+mod state;
 mod task;
 mod terminal;
 mod theme;

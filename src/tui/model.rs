@@ -9,11 +9,12 @@ use ratatui::layout::Rect;
 
 use super::action::Scope;
 use super::form::Form;
-use super::item::{Item, Items, Key, Page};
+use super::item::{Item, Key, Page};
 use super::keymap::Keymap;
 use super::list::List;
 use super::pane::Pane;
 use super::picker::{Choice, Picker};
+use super::rows::Rows;
 use super::task::Task;
 use super::theme::Theme;
 use crate::archive::{Request, Status};
@@ -76,7 +77,7 @@ pub enum Reply {
 pub enum Msg {
     Input(Event),
     Status(Arc<Status>, Summary),
-    Rows(Tab, Items),
+    Rows(Tab, Rows),
     Freshness(Freshness),
     /// Something in the archive has changed, so the page in view may be out of date.
     Changed,
@@ -157,7 +158,7 @@ pub struct Model {
     pub lists: [List; 5],
     pub filtering: bool,
     /// The links that were followed from the selected row.
-    pub trail: Vec<Arc<Item>>,
+    pub trail: Vec<Item>,
     /// The key in view, and its page once that has been read.
     pub page: Option<(Key, Option<Arc<Page>>)>,
     pub pane: Pane,
@@ -223,7 +224,7 @@ impl Model {
     }
 
     /// The item that the detail shows, and that actions apply to.
-    pub fn in_view(&self) -> Option<&Arc<Item>> {
+    pub fn in_view(&self) -> Option<&Item> {
         self.trail.last().or_else(|| self.list().selected())
     }
 

@@ -8,7 +8,7 @@ use super::describe::Describer;
 use super::{destination, quote};
 use crate::archive::{Archive, Progress, Snapshot};
 use crate::constraints::CREDIBILITY;
-use crate::index::Row;
+
 use crate::ledger::Role;
 use crate::publish::cite::{self, Cited, Format};
 use crate::publish::{self, model, site};
@@ -56,18 +56,20 @@ impl Archive {
 impl Snapshot<'_> {
     /// "7 verification runs and 44 supporting documents", counted as the site does. A receipt may
     /// be typed, or its outputs gone, so the rows that have one are judged. No other is read.
-    pub fn headline<'r>(&self, rows: impl IntoIterator<Item = &'r Row>) -> Result<String> {
-        let (mut runs, mut documents) = (0, 0);
-        for row in rows.into_iter().filter(|row| row.role == Role::Statement && row.state.stands())
-        {
-            let story = if row.has_receipt { self.ledger.story(&row.id)? } else { None };
-            let judgement = story.map_or(Ok(None), |story| self.judgement(&story))?;
-            match judgement.map_or(Verdict::None, |judgement| judgement.verdict) {
-                Verdict::Pass | Verdict::Fail => runs += 1,
-                Verdict::None => documents += 1,
+    pub fn headline(&self) -> Result<String> {
+        let (mut standing, mut with_receipt, mut runs) = (0, Vec::new(), 0);
+        self.index.rows_since(0, |row| {
+            if row.role == Role::Statement && row.state.stands() {
+                standing += 1;
+                with_receipt.extend(row.has_receipt.then_some(row.id));
             }
+        })?;
+        for id in &with_receipt {
+            let judgement =
+                self.ledger.story(id)?.map_or(Ok(None), |story| self.judgement(&story))?;
+            runs += usize::from(judgement.is_some_and(|it| it.verdict != Verdict::None));
         }
-        Ok(publish::headline(runs, documents))
+        Ok(publish::headline(runs, standing - runs))
     }
 
     pub fn cite(&self, typed: &str, format: Format) -> Result<Cited> {
@@ -161,7 +163,7 @@ mod tests {
         };
         let mut archive = Archive::at(demo(&scratch.path().join("lab"), &env).unwrap(), env);
         let mut expect = |headline: &str| {
-            let of_rows = archive.read(|snapshot| snapshot.headline(&snapshot.index.rows()?));
+            let of_rows = archive.read(|snapshot| snapshot.headline());
             let published = archive.publish(&scratch.path().join("site"), &|_, _| {}).unwrap();
             assert_eq!([of_rows.unwrap(), published.site.headline], [headline; 2]);
         };

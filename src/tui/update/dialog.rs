@@ -1,7 +1,5 @@
 //! Keys in dialogs, and the replies that open and close them.
 
-use std::sync::Arc;
-
 use crossterm::event::{KeyCode, KeyEvent};
 
 use crate::present::{self, GOOD, QUIET};
@@ -11,6 +9,7 @@ use crate::tui::item::{Item, Key};
 use crate::tui::model::{Dialog, Effect, Model, Reply, Tab, Waiting, Yes};
 use crate::tui::pane::Pane;
 use crate::tui::picker::{Picker, Purpose};
+use crate::tui::state::State;
 use crate::tui::task::Task;
 
 /// How far a page key moves in a picker.
@@ -168,7 +167,9 @@ impl Model {
             }
             Reply::Page(page) => {
                 self.dialogs.clear();
-                self.visit(Arc::new(Item::bare(Key::Note(page.title.clone())).with_page(*page)));
+                self.visit(
+                    Item::new(Key::Note(page.title.clone()), State::Unlisted).with_page(*page),
+                );
             }
             Reply::Files(files) if files.is_empty() => self.say(
                 QUIET,

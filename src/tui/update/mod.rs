@@ -11,9 +11,10 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind};
 use ratatui::layout::Rect;
 
 use super::action::{Action, Scope};
-use super::item::{Item, Items, Key};
+use super::item::{Item, Key};
 use super::model::{Dialog, Effect, Model, Msg, Summary, Tab, Waiting};
 use super::pane::Pane;
+use super::rows::Rows;
 use super::view::layout::{self, Layout};
 use crate::archive::Status;
 use crate::present::{self, Badge, Line};
@@ -22,7 +23,7 @@ pub fn update(model: &mut Model, msg: Msg) -> Vec<Effect> {
     match msg {
         Msg::Input(event) => model.input(event),
         Msg::Status(status, summary) => model.set_status(status, summary),
-        Msg::Rows(tab, items) => model.set_rows(tab, items),
+        Msg::Rows(tab, rows) => model.set_rows(tab, rows),
         Msg::Freshness(freshness) => model.freshness = freshness,
         Msg::Changed => model.reread(),
         Msg::Embedding(progress) => {
@@ -100,7 +101,7 @@ impl Model {
     }
 
     fn filter_key(&mut self, key: KeyEvent) {
-        let mut filter = self.list().filter.clone();
+        let mut filter = self.list().filter().to_owned();
         match (self.keymap.action(key, &[Scope::Typing]), key.code) {
             _ if let Some(action) = self.keymap.move_while_typing(key) => {
                 return self.perform(action);
@@ -124,7 +125,7 @@ impl Model {
                 picker.rematch();
             }
             None if self.filtering => {
-                let filter = self.list().filter.clone() + text.trim();
+                let filter = self.list().filter().to_owned() + text.trim();
                 self.list_mut().set_filter(filter);
             }
             _ => self.say(present::QUIET, "Pasted text is ignored here"),
@@ -140,12 +141,12 @@ impl Model {
         self.effects.extend(read_on_demand.map(|item| Effect::Read(item.key.clone())));
     }
 
-    fn set_rows(&mut self, tab: Tab, items: Items) {
+    fn set_rows(&mut self, tab: Tab, rows: Rows) {
         // Where nobody is pointing at a row, the list shows its top, which is where the work is.
         let unwatched = tab != self.tab || (!self.touched && !self.is_fresh());
         let list = &mut self.lists[tab as usize];
         let stays_on_top = unwatched && list.cursor == 0;
-        list.replace(items);
+        list.replace(rows);
         if stays_on_top {
             list.cursor = 0;
         }
@@ -223,7 +224,7 @@ impl Model {
     }
 
     /// Shows something in the detail, until the way back is taken.
-    fn visit(&mut self, item: Arc<Item>) {
+    fn visit(&mut self, item: Item) {
         if self.in_view().is_some_and(|in_view| in_view.key == item.key) {
             self.trail.pop();
         }

@@ -1,7 +1,5 @@
 //! What each action does.
 
-use std::sync::Arc;
-
 use crate::present::{self, DOUBT, GOOD, Link, QUIET};
 use crate::tui::action::{ACTIONS, Action, Scope};
 use crate::tui::form::Form;
@@ -10,6 +8,8 @@ use crate::tui::item::{Item, Key};
 use crate::tui::model::{Dialog, Effect, Model, Tab, Waiting};
 use crate::tui::pane::Pane;
 use crate::tui::picker::{Choice, Picker, Purpose};
+use crate::tui::rows::Slot;
+use crate::tui::state::State;
 use crate::tui::task::Task;
 use crate::tui::view::layout::{self, Layout};
 
@@ -116,13 +116,15 @@ impl Model {
             Link::Source(path) => Key::Source(path),
             Link::Invariant(id) => Key::Note(id),
         };
-        match self.lists.iter().flat_map(|list| list.all()).find(|item| item.key == key) {
-            Some(item) => self.visit(item.clone()),
+        let listed =
+            self.lists.iter().flat_map(|list| list.all().items()).find(|item| item.key == key);
+        match listed.cloned() {
+            Some(item) => self.visit(item),
             None if matches!(key, Key::Note(_)) => self.say(
                 QUIET,
                 format!("{} is a check of custody's own, and not in the contract", key.name()),
             ),
-            None => self.visit(Arc::new(Item::bare(key))),
+            None => self.visit(Item::new(key, State::Unlisted)),
         }
     }
 
@@ -200,26 +202,28 @@ impl Model {
             Action::Correct | Action::Supersede | Action::Cite | Action::Rerun | Action::Receipt
         );
         let marks = &self.list().marks;
-        let marked = self.list().all().iter().filter(|item| {
+        let marked = self.list().all().items().filter(|item| {
             takes_many
                 && self.trail.is_empty()
                 && item.key.scope() == scope
                 && marks.contains(&item.key)
         });
-        let mut items: Vec<&Arc<Item>> = marked.collect();
+        let mut items: Vec<&Item> = marked.collect();
         if items.is_empty()
             && (scope != Scope::Anywhere
                 || (action == Action::New && self.scope() == Scope::Source))
         {
             items.extend(self.in_view());
         }
-        let targets = items.iter().map(|item| (item.key.clone(), item.shown.as_deref().copied()));
+        let targets = items.iter().map(|item| (item.key.clone(), item.state.shown()));
         let task = Task { targets: targets.collect(), ..Task::new(action) };
         let in_conflict = self.status.as_ref().is_some_and(|status| !status.problems.is_empty());
         match action {
             Action::Supersede => self.pick_successor(task),
             // Accepting what matches is how competing revisions are settled.
-            Action::Accept if !in_conflict && items.iter().all(|item| item.shown.is_none()) => {
+            Action::Accept
+                if !in_conflict && items.iter().all(|item| item.state.shown().is_none()) =>
+            {
                 self.say(QUIET, "Only a drifted source has a revision to accept")
             }
             _ => self.ask(task),
@@ -227,14 +231,14 @@ impl Model {
     }
 
     fn pick_successor(&mut self, task: Task) {
-        let records = self.lists[Tab::Records as usize].all().iter();
-        let others = records.filter(|item| {
-            !matches!(item.word, "withdrawn" | "superseded")
-                && task.targets.iter().all(|(key, _)| *key != item.key)
+        let records = self.lists[Tab::Records as usize].all();
+        let others = records.order().iter().filter(|slot| {
+            let item = records.item(**slot);
+            !item.state.has_ended() && task.targets.iter().all(|(key, _)| *key != item.key)
         });
-        let choice = |item: &Arc<Item>| Choice {
-            name: item.key.name().to_owned(),
-            detail: item.title.to_string(),
+        let choice = |slot: &Slot| Choice {
+            name: records.item(*slot).key.name().to_owned(),
+            detail: records.title(*slot).to_owned(),
             note: String::new(),
         };
         match others.take(SUCCESSORS).map(choice).collect::<Vec<_>>() {

@@ -84,7 +84,7 @@ pub fn banner(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
                 .map(|(_, badge, words)| part(1, |line| line.badge(badge, words))),
         );
         if let Some(oldest) =
-            model.lists[Tab::Inbox as usize].all().first().and_then(|item| item.at)
+            model.lists[Tab::Inbox as usize].all().items().next().and_then(|item| item.at)
         {
             let age = present::age(oldest, model.now);
             parts.push(part(7, |line| {
@@ -108,7 +108,11 @@ fn labels(model: &Model) -> Vec<(Tab, Line, Rect)> {
         [Action::Inbox, Action::Sources, Action::Records, Action::Contract, Action::Activity];
     let mut x = 0;
     let label = |(tab, action): (Tab, Action)| {
-        let waiting = model.lists[tab as usize].all().iter().take_while(|item| item.urgent).count();
+        let waiting = model.lists[tab as usize]
+            .all()
+            .items()
+            .take_while(|item| item.state.is_urgent())
+            .count();
         let mut line = Line::default();
         line.plain(" ").dim(model.keymap.hint(action)).plain(" ");
         line.add(

@@ -30,7 +30,7 @@ impl Layout {
             ])
             .areas(body),
             () => {
-                let rows = model.list().all().len().clamp(4, 100) as u16;
+                let rows = model.list().all().order().len().clamp(4, 100) as u16;
                 ratatui::layout::Layout::vertical([
                     Length((rows + 2).min(body.height / 5 * 2)),
                     Fill(1),

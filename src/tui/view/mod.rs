@@ -45,9 +45,9 @@ fn list(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
     let (list, room) = (model.list(), inside(area));
     let mut title = Line::default();
     match model.tab {
-        _ if model.filtering || !list.filter.is_empty() => title
+        _ if model.filtering || !list.filter().is_empty() => title
             .add(Tone::Link, "/ ")
-            .add(Tone::Strong, &list.filter)
+            .add(Tone::Strong, list.filter())
             .add(Tone::Link, if model.filtering { "▏" } else { "" }),
         Tab::Inbox => title.plain("Pending"),
         Tab::Sources => title.plain("Alerts first"),
@@ -66,19 +66,29 @@ fn list(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
         return canvas.lines(room, &help::empty(model).wrapped(room.width.into()));
     }
     let rows = || list.rows_from(list.top).take(room.height.into());
-    let word_width = rows().map(|item| item.word.len()).max().unwrap_or_default();
-    for ((at, item), line) in (list.top..).zip(rows()).zip(room.rows()) {
+    let word_width = rows().map(|(item, _)| item.state.word().len()).max().unwrap_or_default();
+    for ((at, (item, title)), line) in (list.top..).zip(rows()).zip(room.rows()) {
         let (selected, marked) = (at == list.cursor, list.marks.contains(&item.key));
         if selected {
             canvas.point_at(line);
         }
-        canvas.line(line, &row(item, marked, word_width, line.width.into(), model));
+        canvas.line(line, &row(item, title, marked, word_width, line.width.into(), model));
     }
     canvas.scrollbar(area, list.top, list.len());
 }
 
-fn row(item: &Item, marked: bool, word_width: usize, width: usize, model: &Model) -> Line {
-    let age = item.at.map(|at| present::age(at, model.now)).unwrap_or_else(|| item.note.to_owned());
+fn row(
+    item: &Item,
+    title: &str,
+    marked: bool,
+    word_width: usize,
+    width: usize,
+    model: &Model,
+) -> Line {
+    let age = item
+        .at
+        .map(|at| present::age(at, model.now))
+        .unwrap_or_else(|| item.state.note().to_owned());
     let mut line = Line::default();
     line.add(
         Tone::Warn,
@@ -88,12 +98,13 @@ fn row(item: &Item, marked: bool, word_width: usize, width: usize, model: &Model
             false => "  ",
         },
     );
-    line.badge(item.badge, format_args!("{:word_width$} ", item.word));
+    let (badge, word) = item.state.look();
+    line.badge(badge, format_args!("{word:word_width$} "));
     let room = width.saturating_sub(if age.is_empty() { 0 } else { age.len() + 1 });
-    let ended = matches!(item.word, "withdrawn" | "superseded") && model.tab == Tab::Records;
+
     line.add(
-        if ended { Tone::Dim } else { Tone::Plain },
-        title(item, room.saturating_sub(line.width())),
+        if item.state.has_ended() { Tone::Dim } else { Tone::Plain },
+        shortened(item, title, room.saturating_sub(line.width())),
     );
     line.truncate(room);
     if !age.is_empty() {
@@ -103,13 +114,13 @@ fn row(item: &Item, marked: bool, word_width: usize, width: usize, model: &Model
 }
 
 /// A path that is too long loses its start rather than its file name.
-fn title(item: &Item, width: usize) -> String {
-    let excess = item.title.chars().count().saturating_sub(width);
+fn shortened(item: &Item, title: &str, width: usize) -> String {
+    let excess = title.chars().count().saturating_sub(width);
     match item.key {
         super::item::Key::Source(_) if excess > 0 => {
-            format!("…{}", item.title.chars().skip(excess + 1).collect::<String>())
+            format!("…{}", title.chars().skip(excess + 1).collect::<String>())
         }
-        _ => item.title.replace('\n', " "),
+        _ => title.replace('\n', " "),
     }
 }
 

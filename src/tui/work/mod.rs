@@ -6,7 +6,7 @@ mod lists;
 mod monitor;
 mod overview;
 mod pages;
-mod records;
+
 mod reports;
 mod tasks;
 

@@ -1,15 +1,13 @@
 //! Keeping the lists true: wait for a change, look at what it touched, and send the result.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Bound;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
-use super::lists::{self, Source};
-use super::records::Records;
+use super::lists::{self, Records, Sources};
 use super::tasks::throttled;
 use crate::archive::{Archive, Snapshot, Status};
-use crate::ingest::log;
+
 use crate::integrity::SourceState;
 use crate::integrity::watch::{Changes, Watcher};
 use crate::store::{ArchivePath, Result, layout};
@@ -35,10 +33,12 @@ struct Monitor<'a> {
     watcher: Watcher,
     messages: &'a Sender<Msg>,
     librarian: &'a Sender<()>,
-    sources: BTreeMap<ArchivePath, Source>,
+    sources: Sources,
     records: Records,
-    /// Files that are no sources and still matter: the contract's, and those that drafts cite.
-    others: BTreeSet<ArchivePath>,
+    /// Files that are no sources and still matter: the contract's, and the settings.
+    rules: BTreeSet<ArchivePath>,
+    /// Likewise, the files that drafts would register.
+    staged: BTreeSet<ArchivePath>,
     status: Option<Arc<Status>>,
 }
 
@@ -53,9 +53,10 @@ pub fn run(
         watcher,
         messages,
         librarian,
-        sources: BTreeMap::new(),
+        sources: Sources::default(),
         records: Records::default(),
-        others: BTreeSet::new(),
+        rules: BTreeSet::new(),
+        staged: BTreeSet::new(),
         status: None,
     };
     let mut changes = Changes { everything: true, nudged: true, ..Changes::default() };
@@ -86,15 +87,12 @@ impl Monitor<'_> {
         let mut stale: Vec<String> = changes
             .settled
             .iter()
-            .filter(|path| self.holds_sources(path))
+            .filter(|path| self.sources.are_at(path))
             .map(ToString::to_string)
             .collect();
         let mut any = own || !stale.is_empty();
         for path in &changes.writing {
-            any |= self
-                .sources
-                .get_mut(path)
-                .is_some_and(|source| source.set(path, SourceState::Unchecked));
+            any |= self.sources.set(path, SourceState::Unchecked);
         }
         if !any {
             return Ok(());
@@ -104,11 +102,9 @@ impl Monitor<'_> {
             self.watch_own_folders(archive);
             stale.extend(archive.read(|snapshot| self.read_registry(snapshot))?);
         }
-        if own || changes.settled.iter().any(|path| !self.sources.contains_key(path)) {
-            stale.extend(
-                self.watcher
-                    .cover(self.sources.keys().chain(&self.others).map(ArchivePath::folder)),
-            );
+        if own || changes.settled.iter().any(|path| self.sources.revision(path).is_none()) {
+            let files = self.sources.states().map(|(path, _)| path).chain(&self.rules);
+            stale.extend(self.watcher.cover(files.map(ArchivePath::folder)));
         }
         if self.status.is_none() {
             // The lists are of use long before a large archive is hashed.
@@ -138,11 +134,10 @@ impl Monitor<'_> {
         });
         let mut differs = false;
         for (watched, state) in archive.scan(folders, &progress)? {
-            if let Some(source) =
-                self.sources.get_mut(&watched.path).filter(|source| source.sha256 == watched.sha256)
-            {
+            if self.sources.revision(&watched.path) == Some(watched.sha256) {
                 let half_written = state.is_alert() && self.watcher.is_being_written(&watched.path);
-                differs |= source
+                differs |= self
+                    .sources
                     .set(&watched.path, if half_written { SourceState::Unchecked } else { state });
             }
         }
@@ -154,15 +149,7 @@ impl Monitor<'_> {
             path.is_within(folder) || std::path::Path::new(folder).starts_with(path.as_str())
         };
         (!path.name().starts_with('.') && OWN.iter().any(touches))
-            || self.others.iter().any(|other| other.is_within(path.as_str()))
-    }
-
-    fn holds_sources(&self, path: &ArchivePath) -> bool {
-        let below = format!("{path}/");
-        let mut later =
-            self.sources.range::<str, _>((Bound::Included(below.as_str()), Bound::Unbounded));
-        self.sources.contains_key(path)
-            || later.next().is_some_and(|(first, _)| first.is_within(path.as_str()))
+            || self.rules.iter().chain(&self.staged).any(|other| other.is_within(path.as_str()))
     }
 
     fn watch_own_folders(&mut self, archive: &Archive) {
@@ -182,58 +169,43 @@ impl Monitor<'_> {
     /// Takes in the registered sources and what else to watch. Gives the sources that are new or
     /// have a new revision.
     fn read_registry(&mut self, snapshot: &Snapshot<'_>) -> Result<Vec<String>> {
-        let (rules, (drafts, _)) = (snapshot.rules(), snapshot.drafts()?);
+        let rules = snapshot.rules();
         let contract = rules.contract.watched.iter().chain(&rules.rulebook.files).cloned();
         let pinned = rules.contract.pins.iter().filter_map(|pin| pin.path());
         let fixed =
             [layout::SETTINGS, layout::SIGNERS].into_iter().filter_map(|path| path.parse().ok());
-        let staged = drafts
-            .iter()
-            .flat_map(|draft| &draft.registrations)
-            .map(|registration| registration.path.clone());
-        self.others = contract.chain(pinned).chain(fixed).chain(staged).collect();
+        self.rules = contract.chain(pinned).chain(fixed).collect();
+        let fresh = self.sources.register(snapshot.index.sources("")?);
+        fresh.iter().for_each(|path| self.watcher.follow(path));
+        Ok(fresh.iter().map(ToString::to_string).collect())
+    }
 
-        let registered = snapshot.index.sources("")?;
-        let (mut known, mut fresh) = (std::mem::take(&mut self.sources), Vec::new());
-        let registered = registered.into_iter().map(|watched| {
-            let source = known
-                .remove(&watched.path)
-                .filter(|source| source.sha256 == watched.sha256)
-                .unwrap_or_else(|| {
-                    self.watcher.follow(&watched.path);
-                    fresh.push(watched.path.to_string());
-                    Source::new(&watched.path, watched.sha256)
-                });
-            (watched.path, source)
-        });
-        self.sources = registered.collect();
-        Ok(fresh)
+    fn watch_staged(&mut self, snapshot: &Snapshot<'_>) -> Result<()> {
+        let registrations = snapshot.drafts()?.0.iter().flat_map(|draft| &draft.registrations);
+        self.staged = registrations.map(|registration| registration.path.clone()).collect();
+        self.watcher.cover(self.staged.iter().map(ArchivePath::folder));
+        Ok(())
     }
 
     /// Sends the status and the lists. Without `own`, only sources have changed.
     fn publish(&mut self, snapshot: &Snapshot<'_>, own: bool) -> Result<()> {
-        let status = Arc::new(
-            snapshot.status(self.sources.iter().map(|(path, source)| (path, &source.state)))?,
-        );
+        self.watch_staged(snapshot)?;
+        let status = Arc::new(snapshot.status(self.sources.states())?);
         let (rules, previous) = (snapshot.rules(), self.status.replace(Arc::clone(&status)));
         let name = rules.settings.title.clone().unwrap_or_else(|| snapshot.root.name());
         let summary =
             Summary { name, read_only: !rules.problems.is_empty(), notify: rules.settings.notify };
-        let sources = lists::sources(snapshot, &status, &mut self.sources)?;
+        let sources = self.sources.rows(snapshot, &status)?;
         self.send(Msg::Rows(Tab::Sources, sources));
         self.send(Msg::Status(Arc::clone(&status), summary));
         self.send(Msg::Rows(Tab::Inbox, lists::inbox(snapshot)?));
         if own {
             self.records.catch_up(snapshot, status.records)?;
         }
-        self.send(Msg::Rows(Tab::Records, self.records.items(snapshot, &status)?));
+        self.send(Msg::Rows(Tab::Records, self.records.rows(snapshot, &status)?));
         if own || previous.is_none_or(|previous| previous.notices != status.notices) {
-            let log = log::read(snapshot.root, lists::ACTIVITY);
             self.send(Msg::Rows(Tab::Contract, lists::contract(snapshot, &status)?));
-            self.send(Msg::Rows(
-                Tab::Activity,
-                lists::activity(snapshot, self.records.activity(), &log),
-            ));
+            self.send(Msg::Rows(Tab::Activity, lists::activity(snapshot, &self.records.acts)));
         }
         Ok(())
     }

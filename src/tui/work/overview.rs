@@ -3,19 +3,20 @@
 use jiff::Timestamp;
 
 use crate::archive::{Snapshot, Status};
-use crate::ingest::log::{self, Event};
+use crate::ingest::log::Event;
 use crate::ledger::Role;
 use crate::present::{Doc, Tone};
+
 use crate::store::Result;
 
 const COLUMNS: usize = 30;
 const DAY: i64 = 86_400;
 
 pub fn overview(snapshot: &Snapshot<'_>, status: &Status) -> Result<Doc> {
-    let (rows, log, now) =
-        (snapshot.index.rows()?, log::read(snapshot.root, usize::MAX), snapshot.now());
-    let of_role =
-        |role: Role| rows.iter().filter(|row| row.role == role).map(|row| row.at).collect();
+    let (log, now) = (snapshot.log(), snapshot.now());
+    let mut written = Vec::new();
+    snapshot.index.rows_since(0, |row| written.push((row.role, row.at)))?;
+    let of_role = |role: Role| written.iter().filter(|it| it.0 == role).map(|it| it.1).collect();
     let of_event = |events: &[Event]| {
         log.iter().filter(|entry| events.contains(&entry.event)).map(|entry| entry.at).collect()
     };
@@ -48,7 +49,7 @@ pub fn overview(snapshot: &Snapshot<'_>, status: &Status) -> Result<Doc> {
         .column(16 + COLUMNS - 5)
         .dim("today");
     doc.heading("Now");
-    doc.line().plain(snapshot.headline(&rows)?);
+    doc.line().plain(snapshot.headline()?);
     doc.append(crate::present::health::status(status));
     Ok(doc)
 }

@@ -215,3 +215,17 @@ fn the_palette_reaches_reports_and_their_links_lead_to_records() {
     }
     assert!(lab.root.join("site/index.html").exists());
 }
+
+#[test]
+fn a_filter_finds_rows_by_any_letter_case_and_by_state_while_they_change() {
+    let lab = Lab::new();
+    let first = lab.record("Überlauf of the tank", &[]);
+    lab.record("The tank is steel", &[]);
+    let mut tui = lab.tui();
+    tui.press("/TANK über").wait_for("1 of 1");
+    tui.press(&"\x7f".repeat(4)).wait_for("2 of 2");
+    tui.press("withdrawn").wait_for("Nothing matches");
+    lab.ok(&["withdraw", &first, "--reason", "It was the pipe", "--yes"]);
+    tui.wait_for("withdrawn Überlauf of the tank");
+    tui.wait_for("1 of 1");
+}

@@ -1,0 +1,119 @@
+//! The state of a row, and the glyph and the word that stand for it.
+
+use std::mem::discriminant;
+
+use crate::constraints::RuleStatus;
+use crate::evidence::drift::Kind;
+use crate::ingest::log::Event;
+use crate::integrity::SourceState;
+use crate::present::draft::Readiness;
+use crate::present::{self, BAD, Badge, DOUBT, GOOD, QUIET, Tone};
+use crate::receipt::Verdict;
+use crate::store::Digest;
+use crate::{contract, ledger};
+
+/// What is large is boxed, since there is one of these for each record.
+#[derive(Debug, Clone, PartialEq)]
+pub enum State {
+    /// With the digest of the draft that the row shows.
+    Draft(Readiness, Box<Digest>),
+    /// With the kind of its drift, where that is known.
+    Source(Box<SourceState>, Option<Kind>),
+    Record(ledger::State),
+    Run {
+        verdict: Verdict,
+        reliable: bool,
+    },
+    InDoubt,
+    /// In doubt, and ending an alert will not clear that.
+    ToReview,
+    Problem,
+    Notice,
+    RulesChanged,
+    Rule(RuleStatus),
+    Check(contract::Status),
+    Role,
+    Approved,
+    Rejected,
+    /// With the word for its act.
+    Correction(&'static str),
+    Upkeep(&'static str),
+    Logged {
+        event: Event,
+        false_positive: bool,
+    },
+    /// The item is in no list.
+    Unlisted,
+}
+
+impl State {
+    pub fn look(&self) -> (Badge, &'static str) {
+        match *self {
+            Self::Draft(readiness, _) => readiness.look(),
+            Self::Source(ref state, _) if **state == SourceState::NotDownloaded => {
+                (present::source::badge(state), "not downloaded")
+            }
+            Self::Source(ref state, _) => (present::source::badge(state), state.word()),
+            Self::Record(state) => (present::record::state_badge(state), state.word()),
+            Self::Run { verdict, reliable } => (
+                present::record::verdict_badge(verdict, reliable),
+                if verdict == Verdict::Pass { "pass" } else { "fail" },
+            ),
+            Self::InDoubt | Self::ToReview => (DOUBT, "in doubt"),
+            Self::Problem => (BAD, "problem"),
+            Self::Notice => (QUIET, "notice"),
+            Self::RulesChanged => (DOUBT, "notice"),
+            Self::Rule(status) => present::contract::rule_status(status),
+            Self::Check(status) => present::contract::check_status(status),
+            Self::Role => (QUIET, "role"),
+            Self::Approved => (GOOD, "approved"),
+            Self::Rejected => (("⊘", Tone::Warn), "rejected"),
+            Self::Correction(act) => (("✎", Tone::Link), act),
+            Self::Upkeep(act) => (("→", Tone::Link), act),
+            Self::Logged { event, false_positive } => present::health::event(event, false_positive),
+            Self::Unlisted => (QUIET, ""),
+        }
+    }
+
+    pub fn word(&self) -> &'static str {
+        self.look().1
+    }
+
+    /// A finer word, which stands where the age would.
+    pub fn note(&self) -> &'static str {
+        if let Self::Source(_, Some(kind)) = self { kind.word() } else { "" }
+    }
+
+    /// Whether it waits for a person.
+    pub fn is_urgent(&self) -> bool {
+        match self {
+            Self::Source(state, _) => state.is_alert(),
+            _ => matches!(self, Self::Draft(..) | Self::ToReview | Self::Problem),
+        }
+    }
+
+    /// Whether it is a record that was withdrawn or superseded.
+    pub fn has_ended(&self) -> bool {
+        matches!(self, Self::Record(state) if !state.stands())
+    }
+
+    /// The digest of the draft or of the drifted file, as the row shows it.
+    pub fn shown(&self) -> Option<Digest> {
+        match self {
+            Self::Draft(_, digest) => Some(**digest),
+            Self::Source(state, _) if let SourceState::Drifted(found) = **state => Some(found),
+            _ => None,
+        }
+    }
+
+    /// Whether the two differ in nothing but their digests and causes.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Draft(ours, _), Self::Draft(theirs, _)) => ours == theirs,
+            (Self::Source(ours, our_kind), Self::Source(theirs, their_kind)) => {
+                discriminant(&**ours) == discriminant(&**theirs) && our_kind == their_kind
+            }
+            _ => self == other,
+        }
+    }
+}

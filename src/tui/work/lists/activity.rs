@@ -1,0 +1,69 @@
+//! The timeline: the ledger's acts, the rejections, and what the door and the gate have logged.
+
+use super::TITLE;
+use crate::archive::Snapshot;
+use crate::index::Row;
+use crate::ingest::draft::Rejection;
+use crate::ingest::log::{Entry, Event};
+use crate::ledger::{Act, Role};
+use crate::present;
+use crate::store::text::clip;
+use crate::store::{Json, Result};
+use crate::tui::item::{Item, Key, Page};
+use crate::tui::rows::Rows;
+use crate::tui::state::State;
+
+/// How far back the timeline goes. `custody log` and `custody refusals` have the rest.
+pub const ACTIVITY: usize = 1000;
+
+pub fn activity(snapshot: &Snapshot<'_>, acts: &Rows) -> Rows {
+    let mut rows = acts.clone();
+    snapshot.log().iter().rev().take(ACTIVITY).for_each(|entry| add_logged(&mut rows, entry));
+    for rejection in Rejection::all(snapshot.root) {
+        let page = Page::new("rejected draft", present::draft::rejection(&rejection));
+        let page = Page { raw: Some(Json::of(&rejection)), ..page };
+        let item = Item::new(Key::Note(rejection.draft_id), State::Rejected);
+        rows.push(item.dated(rejection.at).with_page(page), &rejection.summary, &[]);
+    }
+    rows.sort(ACTIVITY);
+    rows
+}
+
+fn add_logged(rows: &mut Rows, entry: &Entry) {
+    let Entry { event, false_positive, ref finding, .. } = *entry;
+    let key = match event {
+        Event::Refused | Event::Flagged => Key::Refusal(entry.id.clone()),
+        _ => Key::Note(entry.id.clone()),
+    };
+    let state = State::Logged { event, false_positive };
+    let page =
+        Page::new(format!("{} · {}", state.word(), finding.rule), present::health::logged(entry));
+    let page = Page { raw: Some(Json::of(entry)), ..page };
+    let title = if entry.summary.is_empty() { &finding.message } else { &entry.summary };
+    let item = Item::new(key, state).dated(entry.at).with_page(page);
+    rows.push(item, title, &[&entry.agent, &finding.rule]);
+}
+
+/// An approval goes by what it approved. That of a correction or of upkeep is left out, since the
+/// act has a row of its own.
+pub fn add_act(rows: &mut Rows, snapshot: &Snapshot<'_>, row: &Row) -> Result<()> {
+    let Some(story) = snapshot.ledger.story(&row.id)? else { return Ok(()) };
+    let act = story.record.act.as_deref();
+    let approved = match story.record.payload()["scope"]["record_ids"].items() {
+        [only] => Some(only.text().into()),
+        _ => None,
+    };
+    let about = act.and_then(|act| act.target().cloned()).or(approved);
+    let about = about.map(|id| snapshot.ledger.story(&id)).transpose()?.flatten();
+    let about_an_act = about.as_ref().is_some_and(|about| about.record.role() != Role::Statement);
+    let state = match row.role {
+        Role::Approval if about_an_act => return Ok(()),
+        Role::Approval => State::Approved,
+        Role::Correction => State::Correction(act.map_or("corrected", Act::word)),
+        _ => State::Upkeep(act.map_or("changed", Act::word)),
+    };
+    let title = about.map_or_else(|| row.summary.to_string(), |about| about.current.summary());
+    let item = Item::new(Key::Record(row.id.clone()), state).dated(row.at);
+    rows.push(item, &clip(&title, TITLE), &[&row.author]);
+    Ok(())
+}

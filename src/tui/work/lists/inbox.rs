@@ -1,0 +1,21 @@
+//! The pending drafts, oldest first.
+
+use super::TITLE;
+use crate::archive::Snapshot;
+use crate::present::draft::Readiness;
+use crate::store::Result;
+use crate::store::text::clip;
+use crate::tui::item::{Item, Key};
+use crate::tui::rows::Rows;
+use crate::tui::state::State;
+
+pub fn inbox(snapshot: &Snapshot<'_>) -> Result<Rows> {
+    let mut rows = Rows::default();
+    for pending in snapshot.inbox()? {
+        let readiness = Readiness::of(&pending.violations, &pending.flags);
+        let state = State::Draft(readiness, Box::new(pending.draft_sha256));
+        let item = Item::new(Key::Draft(pending.draft_id), state).dated(pending.prepared_at);
+        rows.push(item, &clip(&pending.summary, TITLE), &[&pending.agent]);
+    }
+    Ok(rows)
+}

@@ -1,0 +1,107 @@
+//! The rows of the ledger, kept up to date by reading only those that changed.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use super::activity::{self, ACTIVITY};
+use crate::archive::{Snapshot, Status};
+use crate::index::Row;
+use crate::ledger::{RecordId, Role};
+use crate::receipt::Verdict;
+use crate::store::{Digest, Result};
+use crate::tui::item::{Item, Key};
+use crate::tui::rows::Rows;
+use crate::tui::state::State;
+
+#[derive(Default)]
+pub struct Records {
+    /// Which index the cursor counts in.
+    index: Option<Digest>,
+    cursor: i64,
+    /// Newest first.
+    statements: Rows,
+    /// Every other record: approvals, corrections and upkeep.
+    others: HashSet<RecordId>,
+    /// The newest of those, newest first.
+    pub acts: Rows,
+    runs: HashSet<RecordId>,
+}
+
+impl Records {
+    /// `total` is how many records the ledger has, which shows whether some have gone.
+    pub fn catch_up(&mut self, snapshot: &Snapshot<'_>, total: usize) -> Result<()> {
+        let same_index = self.index == snapshot.index.identity();
+        if same_index {
+            self.read_new_rows(snapshot)?;
+        }
+        if !same_index || self.statements.order().len() + self.others.len() != total {
+            *self = Self { index: snapshot.index.identity(), ..Self::default() };
+            self.read_new_rows(snapshot)?;
+        }
+        Ok(())
+    }
+
+    fn read_new_rows(&mut self, snapshot: &Snapshot<'_>) -> Result<()> {
+        if self.cursor > 0 {
+            let mut changed = HashSet::new();
+            snapshot.index.rows_since(self.cursor, |row| _ = changed.insert(row.id))?;
+            if changed.is_empty() {
+                return Ok(());
+            }
+            self.statements.retain(|item| !changed.contains(item.key.name()));
+            self.acts.retain(|item| !changed.contains(item.key.name()));
+        }
+        let mut acts = Vec::new();
+        self.cursor = snapshot.index.rows_since(self.cursor, |row| {
+            if row.role == Role::Statement {
+                return self.add_statement(row);
+            }
+            self.others.insert(row.id.clone());
+            acts.push(row);
+            if acts.len() > 2 * ACTIVITY {
+                keep_newest(&mut acts);
+            }
+        })?;
+        keep_newest(&mut acts);
+        acts.iter().try_for_each(|row| activity::add_act(&mut self.acts, snapshot, row))?;
+        self.statements.sort(usize::MAX);
+        self.acts.sort(ACTIVITY);
+        Ok(())
+    }
+
+    fn add_statement(&mut self, row: Row) {
+        self.runs.extend(row.has_receipt.then(|| row.id.clone()));
+        // An id usually starts with its kind.
+        let kind = if row.id.as_str().starts_with(&*row.kind) { "" } else { &row.kind };
+        let item = Item::new(Key::Record(row.id), State::Record(row.state)).dated(row.at);
+        self.statements.push(item, &row.summary, &[kind, &row.author]);
+    }
+
+    /// The statements, marked where they are in doubt or have earned a verdict.
+    pub fn rows(&self, snapshot: &Snapshot<'_>, status: &Status) -> Result<Rows> {
+        let mut states = HashMap::new();
+        // Until every source is hashed, a pass may yet turn out to be in doubt.
+        let reliable = status.sources.matched + status.alerts.len() == status.sources.total;
+        for id in &self.runs {
+            if let Some(story) = snapshot.ledger.story(id)?.filter(|story| story.state.stands())
+                && let Some(judgement) = snapshot.judgement(&story)?
+                && judgement.verdict != Verdict::None
+            {
+                states.insert(id.as_str(), State::Run { verdict: judgement.verdict, reliable });
+            }
+        }
+        states.extend(status.doubted.iter().map(|id| (id.as_str(), State::InDoubt)));
+        let mut rows = self.statements.clone();
+        for slot in self.statements.order() {
+            if let Some(state) = states.get(self.statements.item(*slot).key.name()) {
+                rows.set_state(*slot, state.clone());
+            }
+        }
+        Ok(rows)
+    }
+}
+
+fn keep_newest(acts: &mut Vec<Row>) {
+    acts.sort_by_key(|row| Reverse(row.at));
+    acts.truncate(ACTIVITY);
+}

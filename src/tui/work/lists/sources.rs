@@ -1,0 +1,104 @@
+//! The registered sources, each with what was last seen of it.
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+
+use super::TITLE;
+use crate::archive::{Snapshot, Status};
+use crate::integrity::{SourceState, Watched};
+use crate::store::text::clip;
+use crate::store::{ArchivePath, Digest, Result};
+use crate::tui::item::{Item, Key};
+use crate::tui::rows::{Rows, Slot};
+use crate::tui::state::State;
+
+/// How many alerts have the kind of their drift in their row. The page of any other has it.
+const EXPLAINED: usize = 500;
+
+#[derive(Default)]
+pub struct Sources {
+    known: BTreeMap<ArchivePath, Source>,
+    rows: Rows,
+}
+
+struct Source {
+    sha256: Digest,
+    state: SourceState,
+    slot: Slot,
+    /// The kind of its drift has been looked for.
+    explained: bool,
+}
+
+impl Sources {
+    /// Takes in the registered sources, and gives those that are new or have a new revision.
+    pub fn register(&mut self, registered: Vec<Watched>) -> Vec<ArchivePath> {
+        let (mut before, mut fresh) = (std::mem::take(&mut self.known), Vec::new());
+        let source = |Watched { path, sha256, .. }| {
+            let old = before.remove(&path).filter(|source| source.sha256 == sha256);
+            let source = old.unwrap_or_else(|| {
+                let state = SourceState::Unchecked;
+                let shown = State::Source(Box::new(state.clone()), None);
+                let item = Item::new(Key::Source(path.clone()), shown);
+                let slot = self.rows.push(item, path.as_str(), &[]);
+                fresh.push(path.clone());
+                Source { sha256, state, slot, explained: false }
+            });
+            (path, source)
+        };
+        self.known = registered.into_iter().map(source).collect();
+        fresh
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = (&ArchivePath, &SourceState)> {
+        self.known.iter().map(|(path, source)| (path, &source.state))
+    }
+
+    pub fn revision(&self, path: &ArchivePath) -> Option<Digest> {
+        self.known.get(path).map(|source| source.sha256)
+    }
+
+    /// Whether `path` is a source, or a folder above one.
+    pub fn are_at(&self, path: &ArchivePath) -> bool {
+        let below = format!("{path}/");
+        let mut later =
+            self.known.range::<str, _>((Bound::Included(below.as_str()), Bound::Unbounded));
+        self.known.contains_key(path)
+            || later.next().is_some_and(|(first, _)| first.is_within(path.as_str()))
+    }
+
+    /// Says whether that is a change.
+    pub fn set(&mut self, path: &ArchivePath, state: SourceState) -> bool {
+        let Some(source) = self.known.get_mut(path).filter(|source| source.state != state) else {
+            return false;
+        };
+        self.rows.set_state(source.slot, State::Source(Box::new(state.clone()), None));
+        (source.state, source.explained) = (state, false);
+        true
+    }
+
+    /// The alerts, then the records that wait for a review, then all other sources.
+    pub fn rows(&mut self, snapshot: &Snapshot<'_>, status: &Status) -> Result<Rows> {
+        status.alerts.iter().take(EXPLAINED).for_each(|alert| self.explain(snapshot, &alert.path));
+        let alerts = status.alerts.iter().filter_map(|alert| self.known.get(&alert.path));
+        let mut order: Vec<Slot> = alerts.map(|source| source.slot).collect();
+        let mut rows = self.rows.clone();
+        for id in &status.to_review {
+            let summary = snapshot.ledger.story(id)?.map(|story| story.current.summary());
+            let item = Item::new(Key::Record(id.clone()), State::ToReview);
+            order.push(rows.push(item, &clip(&summary.unwrap_or_default(), TITLE), &[]));
+        }
+        let others = self.known.values().filter(|source| !source.state.is_alert());
+        order.extend(others.map(|source| source.slot));
+        rows.set_order(order);
+        Ok(rows)
+    }
+
+    /// Names the kind of a source's drift in its row.
+    fn explain(&mut self, snapshot: &Snapshot<'_>, path: &ArchivePath) {
+        if let Some(source) = self.known.get_mut(path).filter(|source| !source.explained) {
+            let kind = snapshot.quick_kind(path, source.sha256);
+            self.rows.set_state(source.slot, State::Source(Box::new(source.state.clone()), kind));
+            source.explained = true;
+        }
+    }
+}
