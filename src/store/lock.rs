@@ -27,7 +27,8 @@ impl Lock {
     pub fn take(root: &Root) -> Result<Self> {
         let take = || {
             let path = local_file(root, "lock")?;
-            let file = File::options().create(true).append(true).open(path)?;
+            // Windows cannot lock a file that is open for appending alone.
+            let file = File::options().create(true).read(true).append(true).open(path)?;
             file.lock()?;
             Ok(Self { _held: file })
         };

@@ -171,7 +171,7 @@ fn place(root: &Root) -> Result<PathBuf> {
 
 /// A lock apart from the ledger's, so that no write waits for a search.
 fn take_turn(path: &Path, patience: Patience) -> Result<File> {
-    let open = File::options().create(true).append(true).open(path.with_file_name(LOCK));
+    let open = File::options().create(true).read(true).append(true).open(path.with_file_name(LOCK));
     let file = open.map_err(fault)?;
     match patience {
         Patience::Wait => file.lock().map_err(fault)?,
