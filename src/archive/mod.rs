@@ -54,6 +54,8 @@ pub use settings::Settings;
 pub use show::{Correction, Entry, Shown, Twig};
 pub use status::Status;
 
+pub use crate::store::Progress;
+
 use crate::evidence::Shelf;
 use crate::index::{self, Index};
 use crate::ingest::{Draft, log};
@@ -76,9 +78,6 @@ pub struct Environment {
     /// The folder of the sentence model.
     pub model: PathBuf,
 }
-
-/// Reports `(done, total)` during long work.
-pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
 pub struct Archive {
     pub root: Root,

@@ -5,9 +5,11 @@ use jiff::tz::TimeZone;
 use serde::Serialize;
 use serde_json::json;
 
-use super::model::{Evidence, Record, State};
+use super::model::Record;
 use super::withhold::Withheld;
 use super::{address, redact};
+use crate::evidence::Evidence;
+use crate::ledger::State;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {

@@ -1,6 +1,9 @@
 //! Records for tests.
 
 use super::model::*;
+use crate::evidence::Evidence;
+use crate::ledger::State;
+use crate::receipt::Verdict;
 use crate::store::json::object;
 use crate::store::{Digest, Json};
 

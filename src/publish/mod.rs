@@ -16,6 +16,3 @@ mod withhold;
 mod fixture;
 
 pub use tally::{Tally, headline};
-
-/// Told how much is done, and how much there is in all. It may be called from several threads.
-pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);

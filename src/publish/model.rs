@@ -6,6 +6,9 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
+use crate::evidence::Evidence;
+use crate::ledger::State;
+use crate::receipt::Verdict;
 use crate::store::{Digest, Json, LineRange, Problem};
 
 #[derive(Debug, Clone, Default)]
@@ -94,9 +97,9 @@ pub struct Record {
 }
 
 impl Record {
-    /// Neither withdrawn nor superseded.
-    pub fn stands(&self) -> bool {
-        matches!(self.state, State::Current | State::Corrected)
+    /// Whether a headline counts it.
+    pub fn counts(&self) -> bool {
+        self.role == Role::Ordinary && self.state.stands()
     }
 
     /// The id of the record that this one only speaks about.
@@ -127,31 +130,6 @@ pub enum Role {
     Bookkeeping {
         about: Option<String>,
     },
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum State {
-    Current,
-    Corrected,
-    Superseded,
-    Withdrawn,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Evidence {
-    Intact,
-    InDoubt,
-    None,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    Pass,
-    Fail,
-    None,
 }
 
 #[derive(Debug, Clone, Default, Serialize)]

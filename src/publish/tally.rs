@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use super::model::{Evidence, Record, Role, Verdict};
+use super::model::Record;
+use crate::evidence::Evidence;
+use crate::receipt::Verdict;
 use crate::store::text::count;
 
 /// `7 verification runs and 44 supporting documents`.
@@ -23,7 +25,7 @@ pub struct Tally {
 impl Tally {
     pub fn of<'a>(records: impl IntoIterator<Item = &'a Record>) -> Self {
         let mut tally = Self::default();
-        for record in records.into_iter().filter(|r| r.role == Role::Ordinary && r.stands()) {
+        for record in records.into_iter().filter(|record| record.counts()) {
             match record.verdict {
                 Verdict::Pass => tally.passed += 1,
                 Verdict::Fail => tally.failed += 1,

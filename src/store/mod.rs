@@ -22,3 +22,6 @@ pub use folder::Folder;
 pub use json::Json;
 pub use path::{ArchivePath, LineRange};
 pub use root::{Root, Stamp};
+
+/// Told how much of some long work is done, and how much there is, from any thread.
+pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);

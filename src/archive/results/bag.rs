@@ -44,10 +44,10 @@ impl Archive {
             })
         })?;
         let sources = sources.into_iter().filter(|source| !left_out.contains(&source.path));
-        let mut files: Vec<_> = sources.map(|source| (source.path, Some(source.sha256))).collect();
+        let mut files: Vec<_> = sources.map(|source| (source.path, source.sha256)).collect();
         // A rule file that is also a source goes in as it is: without it there is no contract.
         left_out.retain(|path| !own.contains_key(path));
-        files.extend(own.into_iter().map(|(path, digest)| (path, Some(digest))));
+        files.extend(own);
 
         let mut description =
             "An evidence archive: its contract, ledger, seals and sources.".to_owned();

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use crate::archive::{Correction, Progress, Snapshot};
 use crate::constraints::{self, MetricClass};
-use crate::evidence::{Assessor, Evidence};
+use crate::evidence::Assessor;
 use crate::ingest::Cited;
 use crate::integrity::SourceState;
 use crate::ledger::{Act, Record, Role, State, Story};
@@ -102,24 +102,11 @@ impl<'a> Describer<'a> {
             summary: current.summary(),
             first_summary: story.record.summary(),
             place: model::Place { file: story.place.file.to_string(), line: story.place.line },
-            state: match story.state {
-                State::Current => model::State::Current,
-                State::Corrected => model::State::Corrected,
-                State::Superseded => model::State::Superseded,
-                State::Withdrawn => model::State::Withdrawn,
-            },
+            state: story.state,
             successor: story.successors.last().map(ToString::to_string),
-            evidence: match assessment.evidence {
-                Evidence::Intact => model::Evidence::Intact,
-                Evidence::InDoubt => model::Evidence::InDoubt,
-                Evidence::None => model::Evidence::None,
-            },
+            evidence: assessment.evidence,
             doubts: assessment.doubts.iter().map(ToString::to_string).collect(),
-            verdict: match judgement.map_or(Verdict::None, |judgement| judgement.verdict) {
-                Verdict::Pass => model::Verdict::Pass,
-                Verdict::Fail => model::Verdict::Fail,
-                Verdict::None => model::Verdict::None,
-            },
+            verdict: judgement.map_or(Verdict::None, |judgement| judgement.verdict),
             citations: self.citations(story)?,
             receipt,
             metrics: metrics

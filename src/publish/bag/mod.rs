@@ -8,9 +8,8 @@ use std::path::Path;
 use jiff::civil::Date;
 use serde::Serialize;
 
-use super::Progress;
 use crate::store::error::Doing;
-use crate::store::{ArchivePath, Digest, Error, Result, Root, files, text};
+use crate::store::{ArchivePath, Digest, Error, Progress, Result, Root, files, text};
 
 /// What `bag-info.txt` says.
 #[derive(Debug, Clone)]
@@ -27,11 +26,11 @@ pub struct Report {
     pub warnings: Vec<String>,
 }
 
-/// Copies `files` into a new bag at `dir`, which must be absent or empty. A file with an
-/// expected digest must have it. The bag appears whole or not at all. Progress is in bytes.
+/// Copies `files` into a new bag at `dir`, which must be absent or empty. Each must have
+/// its digest. The bag appears whole or not at all. Progress is in bytes.
 pub fn write(
     root: &Root,
-    files: &[(ArchivePath, Option<Digest>)],
+    files: &[(ArchivePath, Digest)],
     info: &Info,
     dir: &Path,
     progress: Progress,
@@ -66,7 +65,7 @@ type Digests<'a> = BTreeMap<&'a ArchivePath, Digest>;
 
 fn copy_payload<'a>(
     root: &Root,
-    files: &'a [(ArchivePath, Option<Digest>)],
+    files: &'a [(ArchivePath, Digest)],
     data: &Path,
     progress: Progress,
 ) -> Result<(Digests<'a>, u64)> {
@@ -85,7 +84,7 @@ fn copy_payload<'a>(
             let copied = copy(root, path, data, &mut buffer, advance);
             digests.insert(path, copied.doing(format_args!("copy {path} into the bag"))?);
         }
-        if expected.is_some_and(|expected| digests.get(path) != Some(&expected)) {
+        if digests.get(path) != Some(expected) {
             let message = format!("{path} changed while the bag was being made");
             let hint = "see `custody verify`, then make the bag again";
             return Err(Error::refused("drifted", message, hint));

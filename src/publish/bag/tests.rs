@@ -5,7 +5,7 @@ use super::*;
 struct Lab {
     dir: tempfile::TempDir,
     root: Root,
-    files: Vec<(ArchivePath, Option<Digest>)>,
+    files: Vec<(ArchivePath, Digest)>,
 }
 
 impl Lab {
@@ -15,7 +15,7 @@ impl Lab {
         fs::create_dir_all(dir.path().join("lab/runs")).unwrap();
         let root = Root::at(&dir.path().join("lab")).unwrap();
         names.iter().for_each(|name| fs::write(root.join(name), name).unwrap());
-        let files = names.iter().map(|name| (name.parse().unwrap(), Some(Digest::of(name))));
+        let files = names.iter().map(|name| (name.parse().unwrap(), Digest::of(name)));
         Self { dir, root, files: files.collect() }
     }
 

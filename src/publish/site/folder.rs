@@ -9,9 +9,8 @@ use rayon::prelude::*;
 
 use super::manifest::{self, Manifest};
 use super::{Files, Report, catalog, stepper};
-use crate::publish::Progress;
 use crate::store::error::Doing;
-use crate::store::{Digest, Error, Result, Root, files, root};
+use crate::store::{Digest, Error, Progress, Result, Root, files, root};
 
 /// Room for the manifest of several million pages.
 const MANIFEST_LIMIT: u64 = 1 << 30;

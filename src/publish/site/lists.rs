@@ -13,8 +13,11 @@ use super::Files;
 use super::catalog::Catalog;
 use super::html::Templates;
 use super::row::Row;
-use crate::publish::model::{Evidence, Record, Role, Site, State, Verdict};
+use crate::evidence::Evidence;
+use crate::ledger::State;
+use crate::publish::model::{Record, Role, Site};
 use crate::publish::{Tally, address};
+use crate::receipt::Verdict;
 use crate::store::Result;
 
 const ROWS_PER_PAGE: usize = 100;
@@ -25,19 +28,15 @@ type Belongs = fn(&Record) -> bool;
 /// The start of each list's file names, its title, and who is in it. The first is the overview.
 const CHOICES: [(&str, &str, Belongs); 9] = [
     ("index", "Runs and documents", |r| r.role == Role::Ordinary),
-    ("list-pass", "Passed", |r| counts(r) && r.verdict == Verdict::Pass),
-    ("list-fail", "Failed", |r| counts(r) && r.verdict == Verdict::Fail),
-    ("list-documents", "Supporting documents", |r| counts(r) && r.verdict == Verdict::None),
-    ("list-in-doubt", "In doubt", |r| counts(r) && r.evidence == Evidence::InDoubt),
-    ("list-corrected", "Corrected", |r| counts(r) && r.state == State::Corrected),
-    ("list-former", "Withdrawn or superseded", |r| r.role == Role::Ordinary && !r.stands()),
+    ("list-pass", "Passed", |r| r.counts() && r.verdict == Verdict::Pass),
+    ("list-fail", "Failed", |r| r.counts() && r.verdict == Verdict::Fail),
+    ("list-documents", "Supporting documents", |r| r.counts() && r.verdict == Verdict::None),
+    ("list-in-doubt", "In doubt", |r| r.counts() && r.evidence == Evidence::InDoubt),
+    ("list-corrected", "Corrected", |r| r.counts() && r.state == State::Corrected),
+    ("list-former", "Withdrawn or superseded", |r| r.role == Role::Ordinary && !r.state.stands()),
     ("list-corrections", "Corrections", |r| matches!(r.role, Role::Correction { .. })),
     ("list-bookkeeping", "Bookkeeping", |r| matches!(r.role, Role::Bookkeeping { .. })),
 ];
-
-fn counts(record: &Record) -> bool {
-    record.role == Role::Ordinary && record.stands()
-}
 
 struct List<'a> {
     stem: String,

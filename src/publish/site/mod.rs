@@ -23,9 +23,9 @@ use serde::Serialize;
 use self::catalog::Catalog;
 use self::folder::Survey;
 use self::html::Templates;
+use super::Tally;
 use super::model::Site;
-use super::{Progress, Tally};
-use crate::store::Result;
+use crate::store::{Progress, Result};
 
 /// The content of each file, by its path below the site's folder.
 type Files = BTreeMap<String, String>;

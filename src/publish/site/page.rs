@@ -7,6 +7,7 @@ use super::row::{self, Badge};
 use super::{lists, screen};
 use crate::publish::model::{Change, Citation, Label, Record, Role, Site};
 use crate::publish::{cite, redact, withhold};
+use crate::receipt::command_line;
 use crate::store::{Json, secrets};
 
 #[derive(Serialize)]
@@ -84,11 +85,7 @@ pub fn of<'a>(site: &Site, catalog: &'a Catalog, record: &'a Record) -> Page<'a>
 
 /// Quoted for a shell, so that a reader who pastes it runs these arguments and nothing else.
 fn command(arguments: &[String]) -> String {
-    let words = arguments.iter().map(|argument| {
-        let word = redact::public(argument);
-        shlex::try_quote(&word).unwrap_or_default().into_owned()
-    });
-    words.collect::<Vec<_>>().join(" ")
+    command_line(&Vec::from_iter(arguments.iter().map(|argument| redact::public(argument))))
 }
 
 fn quotation(citation: &Citation) -> Quotation<'_> {

@@ -3,8 +3,11 @@
 use serde::Serialize;
 
 use super::{catalog, html};
-use crate::publish::model::{Evidence, Record, Role, State, Verdict};
+use crate::evidence::Evidence;
+use crate::ledger::State;
+use crate::publish::model::{Record, Role};
 use crate::publish::redact;
+use crate::receipt::Verdict;
 
 /// Its text is redacted here, because the filter's copy passes through no template.
 #[derive(Serialize)]
@@ -30,7 +33,7 @@ impl Row {
             href: catalog::path(&record.id),
             title: catalog::title(record, 240),
             facts: facts.collect::<Vec<_>>().join(" · "),
-            stands: record.stands(),
+            stands: record.state.stands(),
             badges: badges(record),
         }
     }
@@ -43,17 +46,13 @@ pub fn badges(record: &Record) -> Vec<Badge> {
         (Role::Bookkeeping { .. }, _) => Badge("plain", "bookkeeping"),
         (_, Verdict::None) => Badge("plain", "supporting document"),
         (_, Verdict::Fail) => Badge("fail", "fail"),
-        (_, Verdict::Pass) if record.stands() && record.sealed && !in_doubt => {
+        (_, Verdict::Pass) if record.state.stands() && record.sealed && !in_doubt => {
             Badge("pass", "pass")
         }
         (_, Verdict::Pass) => Badge("faded", "pass"),
     };
-    let state = match record.state {
-        State::Current => None,
-        State::Corrected => Some(Badge("corrected", "corrected")),
-        State::Superseded => Some(Badge("superseded", "superseded")),
-        State::Withdrawn => Some(Badge("withdrawn", "withdrawn")),
-    };
+    let word = record.state.word();
+    let state = (record.state != State::Current).then_some(Badge(word, word));
     let doubt = in_doubt.then_some(Badge("doubt", "in doubt"));
     let synthetic = record.synthetic.then_some(Badge("synthetic", "synthetic"));
     let unsealed = (!record.sealed).then_some(Badge("doubt", "unsealed"));

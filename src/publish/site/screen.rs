@@ -4,7 +4,8 @@
 //! correction replaced, and a withdrawn record, are published with the secret masked.
 
 use super::catalog::ById;
-use crate::publish::model::{Place, Record, Site, State};
+use crate::ledger::State;
+use crate::publish::model::{Place, Record, Site};
 use crate::store::{Error, Json, Result, secrets, text};
 
 const EDIT: &str = "revoke it, and take it out of that file";

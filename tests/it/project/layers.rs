@@ -10,12 +10,12 @@ use crate::support::project;
 /// From the ground up. A module may use the layers before its own, and no neighbour in its own.
 const LAYERS: [&[&str]; 11] = [
     &["store"],
-    &["contract", "constraints", "governance", "hosts", "publish", "receipt", "semantic"],
+    &["contract", "constraints", "governance", "hosts", "receipt", "semantic"],
     &["ledger"],
     &["integrity"],
     &["index"],
     &["evidence"],
-    &["ingest"],
+    &["ingest", "publish"],
     &["archive"],
     &["present"],
     &["tui", "mcp"],

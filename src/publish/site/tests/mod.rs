@@ -5,6 +5,8 @@ mod privacy;
 use std::fs;
 
 use super::*;
+use crate::evidence::Evidence;
+use crate::ledger::State;
 use crate::publish::fixture::*;
 use crate::publish::model::*;
 use crate::store::Json;
