@@ -76,6 +76,7 @@ pub fn run(id: &str, summary: &str) -> Record {
         finished_at: "2026-03-02T08:59:58Z".into(),
         inputs: vec![file("runs/period.csv")],
         outputs: vec![file("runs/fit.json")],
+        moved_outputs: vec![],
         checks: vec![held(omega.clone())],
     };
     Record {

@@ -160,6 +160,9 @@ pub struct Receipt {
     pub finished_at: String,
     pub inputs: Vec<HashedFile>,
     pub outputs: Vec<HashedFile>,
+    /// The paths to which outputs have been moved since.
+    #[serde(skip)]
+    pub moved_outputs: Vec<String>,
     pub checks: Vec<Check>,
 }
 

@@ -1,11 +1,12 @@
 //! Keeps the values of unpublishable metrics out of every part of a record.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::model::{Citation, Metric, Receipt, Record};
-use crate::store::Json;
+use super::model::{Citation, Metric, Record};
+use crate::store::{Digest, Json};
 
 pub const MARK: &str = "[withheld]";
 
@@ -26,9 +27,8 @@ pub struct Withheld {
 
 impl Withheld {
     pub fn of(record: &Record) -> Self {
-        let checks = record.receipt.iter().flat_map(|receipt| &receipt.checks);
-        let metrics = record.metrics.iter().chain(checks.map(|check| &check.metric));
-        let (allowed, refused): (Vec<_>, Vec<_>) = metrics.partition(|metric| metric.publishable);
+        let (allowed, refused): (Vec<_>, Vec<_>) =
+            metrics(record).partition(|metric| metric.publishable);
         let keys = |metrics: &[&Metric]| metrics.iter().map(|m| dotted(&m.name)).collect();
         let mut withheld = Self { allowed: keys(&allowed), names: keys(&refused), numbers: vec![] };
 
@@ -109,12 +109,36 @@ impl Withheld {
     }
 }
 
-/// The files in which the run of `record` left an unpublishable value.
-pub fn outputs(record: &Record) -> impl Iterator<Item = &str> {
-    let checked = |receipt: &Receipt| receipt.checks.iter().any(|check| !check.metric.publishable);
-    let recorded = record.metrics.iter().any(|metric| !metric.publishable);
-    let receipt = record.receipt.iter().filter(move |receipt| recorded || checked(receipt));
-    receipt.flat_map(|receipt| &receipt.outputs).map(|file| file.path.as_str())
+/// The files in which runs left an unpublishable value: under any name that they have had, and
+/// as copies under any other.
+#[derive(Default)]
+pub struct Unquotable<'a> {
+    paths: HashSet<&'a str>,
+    digests: HashSet<Digest>,
+}
+
+impl<'a> Unquotable<'a> {
+    pub fn of(records: &'a [Record]) -> Self {
+        let mut files = Self::default();
+        let withholding = records.iter().filter(|r| metrics(r).any(|metric| !metric.publishable));
+        for receipt in withholding.filter_map(|record| record.receipt.as_ref()) {
+            files.paths.extend(receipt.outputs.iter().map(|file| file.path.as_str()));
+            files.paths.extend(receipt.moved_outputs.iter().map(String::as_str));
+            files.digests.extend(receipt.outputs.iter().map(|file| file.digest));
+        }
+        files
+    }
+
+    pub fn has(&self, cited: &Citation) -> bool {
+        self.paths.contains(&*cited.path)
+            || cited.revision.is_some_and(|digest| self.digests.contains(&digest))
+    }
+}
+
+/// Those that a record states, and those that its run checked.
+fn metrics(record: &Record) -> impl Iterator<Item = &Metric> {
+    let checks = record.receipt.iter().flat_map(|receipt| &receipt.checks);
+    record.metrics.iter().chain(checks.map(|check| &check.metric))
 }
 
 /// Puts the mark in place of every quoted line.

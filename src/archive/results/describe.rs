@@ -10,7 +10,7 @@ use crate::constraints::{self, MetricClass};
 use crate::evidence::Assessor;
 use crate::ingest::Cited;
 use crate::integrity::SourceState;
-use crate::ledger::{Act, Record, Role, State, Story};
+use crate::ledger::{Act, Citation, Followed, Record, Role, State, Story};
 use crate::publish::model;
 use crate::receipt::{Checked, Judgement, Receipt, Verdict};
 use crate::store::{ArchivePath, Digest, Json, Result};
@@ -80,9 +80,9 @@ impl<'a> Describer<'a> {
         let (snapshot, current) = (self.snapshot, &*story.current);
         let (assessment, judgement) = (assessor.assess(story)?, snapshot.judgement(story)?);
         let payload = without_archive_path(current.payload());
-        let receipt = judgement
-            .as_ref()
-            .and_then(|judgement| Some(self.receipt(payload["receipt"].to().ok()?, judgement)));
+        let run =
+            judgement.as_ref().and_then(|judged| Some((payload["receipt"].to().ok()?, judged)));
+        let receipt = run.map(|(receipt, judged)| self.receipt(receipt, judged)).transpose()?;
         let declared = snapshot.rules().rulebook.lane_of(&payload).map(|lane| lane.name.as_str());
         let lane = declared.or(payload["lane"].as_str()).filter(|name| !name.trim().is_empty());
         let metrics = payload["metrics"].members();
@@ -96,7 +96,7 @@ impl<'a> Describer<'a> {
             kind: current.kind().to_owned(),
             lane: lane.map(str::to_owned),
             recorded_at: recorded_at(&story.record),
-            author: story.record.author(),
+            author: story.author(),
             approved_by: None,
             sealed: !story.sealing.unsealed && story.sealing.damage.is_none(),
             summary: current.summary(),
@@ -155,7 +155,7 @@ impl<'a> Describer<'a> {
         }
     }
 
-    fn receipt(&self, receipt: Receipt, judgement: &Judgement) -> model::Receipt {
+    fn receipt(&self, receipt: Receipt, judgement: &Judgement) -> Result<model::Receipt> {
         let number = |value: f64| Json::of(&value).to_string();
         let check = |Checked { check, holds, observed, .. }: &Checked| model::Check {
             metric: self.metric(&check.metric, observed.map(number)),
@@ -166,7 +166,8 @@ impl<'a> Describer<'a> {
         };
         let file =
             |path: &ArchivePath, digest| model::HashedFile { path: path.to_string(), digest };
-        model::Receipt {
+        Ok(model::Receipt {
+            moved_outputs: self.moved_outputs(&receipt)?,
             dirty: receipt.git.as_ref().map(|git| git.dirty),
             git_commit: receipt.git.map(|git| git.commit),
             exit_code: receipt.exit_code,
@@ -180,7 +181,21 @@ impl<'a> Describer<'a> {
                 .collect(),
             checks: judgement.checks.iter().map(check).collect(),
             arguments: receipt.argv,
+        })
+    }
+
+    fn moved_outputs(&self, receipt: &Receipt) -> Result<Vec<String>> {
+        let mut moved = Vec::new();
+        for output in &receipt.outputs {
+            let whole = Citation { path: output.path.clone(), sha256: output.sha256, lines: None };
+            if let Followed::To(Citation { path, .. }) | Followed::Changed(path) =
+                self.snapshot.ledger.follow(&whole)?
+                && path != output.path
+            {
+                moved.push(path.to_string());
+            }
         }
+        Ok(moved)
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::screen;
 use crate::publish::model::{Record, Site};
-use crate::publish::withhold::{self, Withheld};
+use crate::publish::withhold::{self, Unquotable, Withheld};
 use crate::publish::{address, redact};
 use crate::store::{Error, Result};
 
@@ -49,9 +49,9 @@ impl Catalog {
         // Gathered in order first, so that of several secrets the same one is always named.
         let outcomes: Vec<_> = site.records.par_iter().filter_map(publish).collect();
         let mut records = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
-        let unquotable: HashSet<_> = site.records.iter().flat_map(withhold::outputs).collect();
+        let unquotable = Unquotable::of(&site.records);
         let citations = records.iter_mut().flat_map(|record| &mut record.citations);
-        citations.filter(|cited| unquotable.contains(&*cited.path)).for_each(withhold::blank);
+        citations.filter(|cited| unquotable.has(cited)).for_each(withhold::blank);
         records.sort_by_cached_key(|r| Reverse((r.instant(), r.recorded_at.clone(), r.id.clone())));
         let positions = records.iter().enumerate().map(|(at, r)| (r.id.clone(), at)).collect();
         Ok(Self { left_out: site.records.len() - records.len(), records, positions })

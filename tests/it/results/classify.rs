@@ -84,3 +84,21 @@ fn neither_a_correction_nor_a_revision_clears_the_synthetic_marker() {
     lab.ok(&["publish", "site"]);
     assert!(lab.page_of(&later).contains("badge synthetic"));
 }
+
+#[test]
+fn an_output_with_a_withheld_value_is_not_quoted_once_moved_or_copied() {
+    let lab = Lab::new();
+    let script = r#"echo "{\"risk_score\": $((4321 * 2)).5}" > risk.json"#;
+    lab.approve_reply(&lab.run_script("risk.json", script, &["--check", "risk_score > 1"]).1);
+    let output = lab.read("risk.json");
+    lab.write("copy.json", &output);
+    lab.write("moved.json", &output);
+    lab.remove("risk.json");
+    lab.ok(&["move", "risk.json", "moved.json", "--yes"]);
+    lab.write("moved.json", output + "\n");
+    lab.ok(&["accept", "moved.json", "--reason=A blank line", "--yes"]);
+    let ids = ["copy.json:1", "moved.json:1"].map(|cite| lab.record("A risk", &["--cite", cite]));
+    lab.ok(&["publish", "site"]);
+    assert!(ids.iter().all(|id| lab.page_of(id).contains("may show a withheld metric")));
+    assert!(!lab.site_says("8642.5"));
+}

@@ -66,3 +66,13 @@ fn a_citation_pins_the_digest_and_warns_of_a_record_that_has_ended() {
     );
     assert!(String::from_utf8(ended.stderr).unwrap().contains("superseded by claim_g"));
 }
+
+#[test]
+fn a_citation_and_a_page_spell_a_person_as_their_seal_does() {
+    let lab = Lab::new();
+    lab.git(&["config", "--global", "user.name", "Test Pérson"]);
+    let id = lab.record("The rod is rigid", &[]);
+    assert!(lab.text(&["cite", &id]).starts_with("Test Pérson ("));
+    lab.ok(&["publish", "site"]);
+    assert!(lab.page_of(&id).contains("<dt>Author</dt><dd>Test Pérson</dd>"));
+}
