@@ -117,6 +117,12 @@ pub fn time(at: Timestamp) -> String {
     at.strftime("%Y-%m-%dT%H:%M:%S%.6f+00:00").to_string()
 }
 
+/// The `source_agent` of an agent that calls itself `name`.
+pub fn agent_name(name: &str) -> String {
+    let name = slug(name).replace('_', "-");
+    format!("agent-{}", name.get(..24).unwrap_or(&name).trim_matches('-'))
+}
+
 /// A short ASCII name for any text, fit for an id. Text with no such letters gets a digest.
 pub fn slug(text: &str) -> String {
     let plain: String = text.nfd().filter(char::is_ascii).collect::<String>().to_lowercase();

@@ -204,10 +204,7 @@ impl Record {
     pub fn agent(&self) -> String {
         match &self.payload()["source_agent"] {
             Json::Null if self.claims_human() => "human".to_owned(),
-            Json::Null => {
-                let name = super::compose::slug(self.actor()).replace(['_', '.'], "-");
-                format!("agent-{}", name.get(..24).unwrap_or(&name).trim_matches('-'))
-            }
+            Json::Null => super::compose::agent_name(self.actor()),
             named => named.to_string(),
         }
     }

@@ -183,6 +183,18 @@ impl Ledger<'_> {
         Ok(source)
     }
 
+    /// `path` as it is registered, where only its other Unicode form is.
+    pub fn spelling(&self, path: &ArchivePath) -> Result<ArchivePath> {
+        let is_known =
+            |path| self.facts.about(&Subject::source(path)).map(|facts| !facts.is_empty());
+        for form in &path.other_forms() {
+            if is_known(form)? && !is_known(path)? {
+                return Ok(form.clone());
+            }
+        }
+        Ok(path.clone())
+    }
+
     /// Follows a citation through accepted revisions and moves. Its lines come along only where
     /// a change carried them, so accepting a revision never vouches for text that changed.
     pub fn follow(&self, citation: &Citation) -> Result<Followed> {
@@ -194,7 +206,8 @@ impl Ledger<'_> {
         citation: &Citation,
         obstacle: fn(&Source) -> Option<String>,
     ) -> Result<Followed> {
-        let mut queue = VecDeque::from([(citation.clone(), true)]);
+        let start = Citation { path: self.spelling(&citation.path)?, ..*citation };
+        let mut queue = VecDeque::from([(start, true)]);
         let mut seen = HashSet::new();
         let mut end = Followed::Unregistered;
         while let Some((at, whole)) = queue.pop_front() {
@@ -254,7 +267,9 @@ impl Ledger<'_> {
     pub fn may_cite(&self, source: &Source) -> Result<Vec<RecordId>> {
         let mut ids = Vec::new();
         for path in self.lineage(source)? {
-            ids.extend(self.mentions(&Subject::new(Topic::Cited, path.as_str()))?);
+            for form in path.other_forms().iter().chain([&path]) {
+                ids.extend(self.mentions(&Subject::new(Topic::Cited, form.as_str()))?);
+            }
         }
         ids.sort_unstable();
         ids.dedup();
@@ -271,7 +286,7 @@ impl Ledger<'_> {
                 let followed = self.follow_unless(citation, Source::tampering)?;
                 let leads_to = match &followed {
                     Followed::To(Citation { path, .. }) | Followed::Changed(path) => path,
-                    _ => &citation.path,
+                    _ => &self.spelling(&citation.path)?,
                 };
                 if *leads_to == source.path {
                     citers.push((story.clone(), citation.clone(), followed));

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 /// A path below the root, with `/` between names and no empty, `.` or `..` name.
 ///
@@ -37,6 +38,15 @@ impl ArchivePath {
     pub fn rebased(&self, old: &Self, new: &Self) -> Option<Self> {
         let rest = self.0.strip_prefix(&old.0).filter(|rest| rest.starts_with('/'))?;
         Some(Self(format!("{new}{rest}")))
+    }
+
+    /// The same path in each other Unicode form: `é` is one character or two.
+    pub fn other_forms(&self) -> Vec<Self> {
+        if self.0.is_ascii() {
+            return Vec::new();
+        }
+        let forms = [self.0.nfc().collect(), self.0.nfd().collect()].map(Self);
+        forms.into_iter().filter(|form| form != self).collect()
     }
 
     /// Whether this is `folder` itself or lies below it. Everything lies below `""`.

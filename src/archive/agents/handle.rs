@@ -50,10 +50,7 @@ impl Handle {
 
     /// Names the agent after its client, unless it has a name.
     pub fn greet(&mut self, client: &str) {
-        self.agent.get_or_insert_with(|| {
-            let name: String = compose::slug(client).replace('_', "-").chars().take(24).collect();
-            format!("agent-{}", name.trim_matches('-'))
-        });
+        self.agent.get_or_insert_with(|| compose::agent_name(client));
     }
 
     pub fn now(&self) -> Timestamp {

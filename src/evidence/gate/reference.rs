@@ -84,7 +84,8 @@ impl Reference {
     }
 
     fn in_registry(&self, ledger: &Ledger<'_>) -> Result<Located> {
-        let (path, source) = (&self.path, ledger.source(&self.path)?);
+        let path = &ledger.spelling(&self.path)?;
+        let source = ledger.source(path)?;
         let no = |cause: &str, hint| Err(refusal(format_args!("{path} {cause}"), hint));
         match source.standing {
             _ if let Some(damage) = source.damage() => Err(refusal(damage, "see `custody status`")),

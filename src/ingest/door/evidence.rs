@@ -115,6 +115,7 @@ impl Door<'_> {
         ledger: &Ledger<'_>,
         review: &mut Review,
     ) -> Result<()> {
+        let citation = Citation { path: ledger.spelling(&citation.path)?, ..citation };
         let source = ledger.source(&citation.path)?;
         let is_staged = staged
             .iter()
