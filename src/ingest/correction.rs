@@ -65,8 +65,8 @@ fn typed_like(old: &Json, key: &str, typed: &str) -> Result<Json> {
 
 /// The value that a dotted key names. A key that has dots in it is found too.
 fn reach<'a>(json: &'a mut Json, key: &str) -> Option<(String, &'a mut Json)> {
-    let ends = key.match_indices('.').map(|(at, _)| at).chain([key.len()]).rev();
-    let end = ends.into_iter().find(|end| json.child_mut(&key[..*end]).is_some())?;
+    let mut ends = key.match_indices('.').map(|(at, _)| at).chain([key.len()]).rev();
+    let end = ends.find(|end| json.child_mut(&key[..*end]).is_some())?;
     let child = json.child_mut(&key[..end])?;
     let slot = match key.get(end + 1..) {
         Some(rest) => reach(child, rest)?.1,

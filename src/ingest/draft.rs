@@ -140,6 +140,11 @@ impl Rejection {
         format!("{}/{id}{}", layout::REJECTED, Self::SUFFIX)
     }
 
+    /// True even if the reason can no longer be read.
+    pub fn exists(root: &Root, id: &str) -> bool {
+        root.join(Self::file(id)).exists()
+    }
+
     pub fn write(&self) -> Step {
         Step::Append { path: Self::file(&self.draft_id), lines: Json::of(self).line() }
     }
@@ -184,9 +189,7 @@ pub fn pending(root: &Root, ledger: &Ledger<'_>) -> Result<(Vec<Draft>, Vec<Prob
         .filter(|name| !name.starts_with('.'))
         .filter_map(|name| name.strip_suffix(".json"))
     {
-        let marked = [file(layout::CONSUMED, id), Rejection::file(id)]
-            .iter()
-            .any(|mark| root.join(mark).exists());
+        let marked = root.join(file(layout::CONSUMED, id)).exists() || Rejection::exists(root, id);
         if !marked && ledger.mentions(&Subject::new(Topic::Draft, id))?.is_empty() {
             match read_whole(root, id) {
                 Ok(draft) => drafts.extend(draft),

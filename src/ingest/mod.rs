@@ -1,5 +1,6 @@
 //! The way in: proposals become drafts, and every record passes the door.
 
+mod cite;
 pub mod correction;
 mod door;
 pub mod draft;
@@ -7,6 +8,7 @@ pub mod log;
 mod proposal;
 pub mod receipt;
 
+pub use cite::Cite;
 pub use door::{Cited, Door, Origin, Review, Similarity, run_digest};
 pub use draft::Draft;
-pub use proposal::{Cite, Proposal};
+pub use proposal::Proposal;

@@ -1,67 +1,16 @@
 //! What someone asks to have recorded, and making a whole record of it.
 
+use std::fmt::Display;
+
+use super::Cite;
+use super::correction::split_assignment;
 use crate::evidence::Shelf;
 use crate::ledger::compose::{self, Author, Composer};
-use crate::ledger::{Citation, Ledger, Record, Registration, schema};
-use crate::store::json::object;
-use crate::store::{ArchivePath, Error, Json, LineRange, Result, secrets, text};
+use crate::ledger::{Ledger, Record, Registration, schema};
+use crate::store::json::{SyntaxError, object};
+use crate::store::{ArchivePath, Error, Json, Result, text};
 
-/// Lines of a file as it is now, or all of it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Cite {
-    pub path: ArchivePath,
-    pub lines: Option<LineRange>,
-}
-
-impl Cite {
-    /// Reads `PATH`, `PATH:4` or `PATH:4-5`.
-    pub fn parse(typed: &str, locate: impl Fn(&str) -> Result<ArchivePath>) -> Result<Self> {
-        let numeric = |lines: &str| lines.chars().all(|c| c.is_ascii_digit() || "-– ".contains(c));
-        match typed.trim().rsplit_once(':').filter(|(_, lines)| numeric(lines)) {
-            None => Ok(Self { path: locate(typed.trim())?, lines: None }),
-            Some((path, lines)) => {
-                let lines = lines
-                    .parse()
-                    .map_err(|cause| Error::usage(cause, "cite as PATH:4-5; lines start at 1"))?;
-                Ok(Self { path: locate(path)?, lines: Some(lines) })
-            }
-        }
-    }
-
-    /// The citation of the registered revision, or of today's bytes with the registration that
-    /// they need. Whether the file matches is for the door to say.
-    pub fn resolve(
-        &self,
-        ledger: &Ledger<'_>,
-        shelf: &Shelf<'_>,
-    ) -> Result<(Citation, Option<Registration>)> {
-        let path = self.path.clone();
-        let registered = ledger.source(&path)?.revision();
-        if registered.is_none() && secrets::is_secret_path(&path) {
-            return Err(Error::refused(
-                "secret",
-                format_args!("{path} looks like a secret"),
-                "cite another file",
-            ));
-        }
-        let reading = shelf.read(&path);
-        let sha256 = match (registered, &reading) {
-            (Some(registered), _) => registered,
-            (None, Ok(reading)) => reading.digest,
-            (None, Err(state)) => {
-                let message = format!("cannot cite {path}: it is {state}");
-                return Err(Error::refused(
-                    "evidence",
-                    message,
-                    "check the path; it is relative to the working folder",
-                ));
-            }
-        };
-        let all = || LineRange::new(1, text::lines(&reading.as_ref().ok()?.text()?).count() as u32);
-        let registration = registered.is_none().then(|| Registration::new(path.clone(), sha256));
-        Ok((Citation { path, sha256: Some(sha256), lines: self.lines.or_else(all) }, registration))
-    }
-}
+const LEAST: &str = r#"the least that a proposal holds is {"payload": {"summary": "…"}}"#;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Proposal {
@@ -88,45 +37,49 @@ impl Proposal {
 
     /// Reads a file that holds a record, or `{record, source_registrations}`.
     pub fn from_file(name: &str, bytes: &[u8]) -> Result<Self> {
-        let invalid =
-            |place: &dyn std::fmt::Display, hint: &str| Error::failed("invalid_input", place, hint);
-        let text = text::decode(name, bytes).map_err(|problem| invalid(&problem, &problem.hint))?;
-        let hint = r#"the least that a proposal holds is {"payload": {"summary": "…"}}"#;
-        let mut json: Json = text.parse().map_err(|cause: crate::store::json::SyntaxError| {
-            invalid(&format_args!("{name}:{}: {cause}", cause.line), hint)
-        })?;
-        let Some(record) = json.remove("record") else {
-            return match json.is_object() {
-                true => Ok(Self { record: json, ..Self::default() }),
-                false => {
-                    Err(invalid(&format_args!("{name}:1: a proposal is one JSON object"), hint))
-                }
-            };
+        let text = text::decode(name, bytes)
+            .map_err(|problem| Error::failed("invalid_input", &problem, &problem.hint))?;
+        let wrong = |line: u32, cause: &dyn Display| {
+            Error::failed("invalid_input", format_args!("{name}:{line}: {cause}"), LEAST)
         };
-        let shape =
-            schema::only(&json, "a proposal", &["record", "source_registrations", "approval_ref"]);
-        shape.map_err(|cause| invalid(&format_args!("{name}:1: {cause}"), hint))?;
+        let mut json: Json =
+            text.parse().map_err(|cause: SyntaxError| wrong(cause.line, &cause))?;
+        if !json.is_object() {
+            return Err(wrong(1, &"a proposal is one JSON object"));
+        }
+        let Some(record) = json.remove("record") else {
+            return Ok(Self { record: json, ..Self::default() });
+        };
+        let keys = ["record", "source_registrations", "approval_ref"];
+        schema::only(&json, "a proposal", &keys).map_err(|cause| wrong(1, &cause))?;
         match json.remove("source_registrations").unwrap_or_default() {
             Json::Null => Ok(Self { record, ..Self::default() }),
             Json::Array(registrations) => Ok(Self { record, registrations, ..Self::default() }),
-            _ => Err(invalid(&format_args!("{name}:1: source_registrations must be a list"), hint)),
+            _ => Err(wrong(1, &"source_registrations must be a list")),
         }
     }
 
     /// Sets a payload value from `KEY=VALUE`. Dots reach nested keys, and a value that reads as
     /// JSON is taken as that.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
-        let (key, value) = super::correction::split_assignment(assignment)?;
-        let slot = key.split('.').fold(self.record.entry("payload"), Json::entry);
+        let (key, value) = split_assignment(assignment)?;
+        let mut slot = self.record.entry("payload");
+        for name in key.split('.') {
+            if !slot.is_null() && !slot.is_object() {
+                let lost = slot.compact();
+                let message = format!("setting {key} would lose {}", text::clip(&lost, 60));
+                return Err(Error::usage(message, "set the whole value, as JSON"));
+            }
+            slot = slot.entry(name);
+        }
         *slot = value.parse().unwrap_or_else(|_| value.into());
         Ok(())
     }
 
     /// Adds a record that it rests on, and so shares the doubt of.
     pub fn rest_on(&mut self, id: &str) {
-        let mut relations = self.record["relations"].items().to_vec();
-        relations.push(object! { "type": "supported_by", "target_id": id.trim() });
-        self.record.set("relations", relations);
+        let relation = object! { "type": "supported_by", "target_id": id.trim() };
+        include(self.record.entry("relations"), relation);
     }
 
     /// The record and its registrations. With `person`, it is that person's own.
@@ -137,33 +90,17 @@ impl Proposal {
         ledger: &Ledger<'_>,
         shelf: &Shelf<'_>,
     ) -> Result<(Record, Vec<Registration>)> {
-        let invalid = |cause: &dyn std::fmt::Display| {
-            Error::refused("invalid_record", cause, "mend the proposal, and send it again")
-        };
         let mut json = self.record.clone();
-        if json["payload"].members().next().is_none()
-            || json["payload"].get("summary").is_some_and(|s| s.text().trim().is_empty())
-        {
-            return Err(invalid(
-                &"a proposal needs a payload, and a summary in it cannot be blank",
-            ));
+        let is_blank = |summary: &Json| summary.text().trim().is_empty();
+        if json["payload"].members().next().is_none() {
+            return Err(Error::refused("invalid_record", "a proposal needs a payload", LEAST));
+        } else if json["payload"].get("summary").is_some_and(is_blank) {
+            return Err(invalid("the summary is blank, or is not text"));
         }
-        let mut registrations = Vec::new();
-        for given in &self.registrations {
-            let keys = ["path", "source_id", "source_type", "source_sha256"];
-            schema::only(given, "a registration", &keys).map_err(|cause| invalid(&cause))?;
-            let path = schema::text(given, "path")
-                .and_then(str::parse)
-                .map_err(|cause| invalid(&cause))?;
-            let (citation, _) = Cite { path, lines: None }.resolve(ledger, shelf)?;
-            let mut whole =
-                Json::of(&citation.sha256.map(|sha256| Registration::new(citation.path, sha256)));
-            given.members().for_each(|(key, value)| whole.set(key, value.clone()));
-            registrations.push(whole.to().map_err(|cause| invalid(&cause))?);
-        }
-        let mut refs: Vec<Json> = json["source_refs"].items().iter().map(plainly_spelled).collect();
-        if !refs.is_empty() {
-            json.set("source_refs", refs.clone());
+        let given = self.registrations.iter().map(|given| registration(given, ledger, shelf));
+        let mut registrations = given.collect::<Result<Vec<_>>>()?;
+        if let Some(Json::Array(refs)) = json.child_mut("source_refs") {
+            refs.iter_mut().try_for_each(|reference| spell_plainly(reference, ledger))?;
         }
         for cite in &self.cites {
             let (citation, registration) = cite.resolve(ledger, shelf)?;
@@ -172,10 +109,9 @@ impl Proposal {
             if person.is_some() && json["payload"]["support_status"].text() == "supported" {
                 reference.set("verification_status", "human_verified");
             }
-            refs.extend((!refs.contains(&reference)).then_some(reference));
-            let staged = registrations.iter().any(|known: &Registration| known.path == cite.path);
+            include(json.entry("source_refs"), reference);
+            let staged = registrations.iter().any(|known| known.path == cite.path);
             registrations.extend(registration.filter(|_| !staged));
-            json.set("source_refs", refs.clone());
         }
         let author = self.name_the_author(&mut json, person);
         let mut record = compose::checked(composer.complete(json, &author))?;
@@ -183,11 +119,9 @@ impl Proposal {
         let today = composer.now().strftime("%F").to_string();
         if record.payload()["session_id"].is_null()
             && !record.json["recorded_at"].text().starts_with(&today)
+            && let Some(day) = record.session(&today)
         {
-            record
-                .session(&today)
-                .into_iter()
-                .for_each(|day| record.json.entry("payload").set("session_id", day));
+            record.json.entry("payload").set("session_id", day);
         }
         Ok((record, registrations))
     }
@@ -210,15 +144,39 @@ impl Proposal {
     }
 }
 
-/// A source ref with its hash in lower case and its path as the registry has it. We read any
+fn invalid(cause: impl Display) -> Error {
+    Error::refused("invalid_record", cause, "mend the proposal, and send it again")
+}
+
+/// Adds an item to a list that lacks it. What is no list stays, for the schema to refuse.
+fn include(list: &mut Json, item: Json) {
+    match list {
+        Json::Null => *list = Json::Array(vec![item]),
+        Json::Array(items) if !items.contains(&item) => items.push(item),
+        _ => {}
+    }
+}
+
+/// A registration, with what `given` leaves out taken from the file.
+fn registration(given: &Json, ledger: &Ledger<'_>, shelf: &Shelf<'_>) -> Result<Registration> {
+    let keys = ["path", "source_id", "source_type", "source_sha256"];
+    schema::only(given, "a registration", &keys).map_err(invalid)?;
+    let path = schema::text(given, "path").and_then(str::parse).map_err(invalid)?;
+    let (citation, _) = Cite { path, lines: None }.resolve(ledger, shelf)?;
+    let found = citation.sha256.map(|sha256| Registration::new(citation.path, sha256));
+    let mut whole = Json::of(&found);
+    given.members().for_each(|(key, value)| whole.set(key, value.clone()));
+    whole.to().map_err(invalid)
+}
+
+/// Puts a source ref's hash in lower case, and its path as the registry has it. We read any
 /// spelling, but URM reads only these.
-fn plainly_spelled(reference: &Json) -> Json {
-    let mut plain = reference.clone();
+fn spell_plainly(reference: &mut Json, ledger: &Ledger<'_>) -> Result<()> {
     if let Some((name, hash)) = reference["artifact_revision_id"].text().rsplit_once(':') {
-        plain.set("artifact_revision_id", format!("{name}:{}", hash.to_ascii_lowercase()));
+        reference.set("artifact_revision_id", format!("{name}:{}", hash.to_ascii_lowercase()));
     }
     if let Ok(path) = reference["locator"]["path"].text().parse::<ArchivePath>() {
-        plain.entry("locator").set("path", &path);
+        reference.entry("locator").set("path", &ledger.spelling(&path)?);
     }
-    plain
+    Ok(())
 }

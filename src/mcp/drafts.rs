@@ -90,6 +90,11 @@ fn propose(handle: &mut Handle, args: &Json) -> Result<Reply> {
 }
 
 fn propose_correction(handle: &mut Handle, args: &Json) -> Result<Reply> {
+    // It would otherwise replace a text with the word "null".
+    if let Some((key, _)) = args["set"].members().find(|(_, value)| value.is_null()) {
+        let hint = "give the right value; to drop one, supersede the record";
+        return Err(Error::usage(format_args!("{key} cannot be set to null"), hint));
+    }
     let values = args["set"].members().map(|(key, value)| (key.to_owned(), value.to_string()));
     let values: Vec<_> = values.collect();
     let withdraws = args["withdraw"] == Json::Bool(true);

@@ -52,7 +52,7 @@ impl Snapshot<'_> {
         let rejection = Rejection::read(self.root, id).filter(|_| !is_approved);
         let (status, violations) = match () {
             () if is_approved => (Stage::Consumed, Vec::new()),
-            () if rejection.is_some() => (Stage::Rejected, Vec::new()),
+            () if Rejection::exists(self.root, id) => (Stage::Rejected, Vec::new()),
             () => {
                 let review = self.at_the_door(|door, _| {
                     door.review(&draft.record, &draft.registrations, Origin::Draft(&draft))

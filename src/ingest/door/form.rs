@@ -78,6 +78,14 @@ pub fn cautions(record: &Record, origin: Origin<'_>) -> Vec<Finding> {
         ));
     }
     let mut refs = record.json["source_refs"].items().iter();
+    if refs.len() > record.citations().len() {
+        let message = "a source ref has no path in its locator, so nothing checked it";
+        flags.push(Finding::new(
+            "evidence",
+            message,
+            "name the file: only that counts as a citation",
+        ));
+    }
     if matches!(origin, Origin::Draft(_))
         && refs.any(|r| r["verification_status"].text() == "human_verified")
     {

@@ -37,6 +37,8 @@ fn a_draft_is_stamped_keeps_its_numbers_and_tells_its_fate() {
     assert_eq!(client.ok(STATUS, json!({"draft_id": first}))["status"], "consumed");
     let fate = client.ok(STATUS, json!({"draft_id": second}));
     assert_eq!((&fate["status"], &fate["reason"]), (&json!("rejected"), &json!("Wrong run")));
+    lab.write(&format!("data/custody/rejected/{second}.reason.jsonl"), "<<<<<<< HEAD");
+    assert_eq!(client.ok(STATUS, json!({"draft_id": second}))["status"], "rejected");
 }
 
 #[test]
@@ -121,4 +123,12 @@ fn the_starter_rules_for_the_primer_fire() {
     let left_out = primer["left_out"].to_string();
     assert!(left_out.contains("DI-013") && left_out.contains("DI-014"), "{primer:#}");
     assert_eq!(primer["records"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn a_correction_to_null_is_not_taken_for_the_word() {
+    let lab = Lab::new();
+    let id = lab.record("The rod is steel", &[]);
+    let call = json!({"record_id": id, "reason": "Unknown", "set": {"summary": null}});
+    lab.mcp(&[]).fails(CORRECT, call, "cannot be set to null");
 }

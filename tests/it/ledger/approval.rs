@@ -162,3 +162,33 @@ fn broken_rules_stop_every_write_and_no_read() {
         assert_eq!((lab.show(&id)["state"].take(), lab.ledger()), (json!("current"), before));
     }
 }
+
+#[test]
+fn options_lose_nothing_that_a_proposal_file_holds() {
+    let lab = Lab::new();
+    let base = lab.record("The rod is rigid", &[]);
+    let payload = json!({"summary": "Slow", "tags": ["a", "b"]});
+    lab.write("p.json", json!({"payload": payload}).to_string());
+    let error = &lab.exits(2, &["propose", "p.json", "--set", "tags.0=c"])["error"];
+    assert_eq!(error["message"], r#"setting tags.0 would lose ["a","b"]"#);
+    for (key, option, value) in
+        [("source_refs", "--cite", SOURCE), ("relations", "--rests-on", &base)]
+    {
+        lab.write("p.json", json!({"payload": payload, key: {"one": 1}}).to_string());
+        lab.refused(&["propose", "p.json", option, value], &format!("{key} must be a list"));
+    }
+}
+
+#[test]
+fn a_source_ref_that_names_no_file_is_flagged_as_unchecked() {
+    let lab = Lab::new();
+    let reference = json!({
+        "artifact_revision_id": format!("artifact_a@sha256:{}", "0".repeat(64)),
+        "locator": {"kind": "line_range", "file": SOURCE, "start": 1, "end": 2},
+        "verification_status": "integrity_verified",
+    });
+    let proposal = json!({"payload": {"summary": "Slow"}, "source_refs": [reference]});
+    lab.write("p.json", proposal.to_string());
+    let flags = lab.ok(&["propose", "p.json"])["flags"].take();
+    assert!(string(&flags[0]["message"]).contains("nothing checked it"), "{flags}");
+}

@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
-use super::{REGISTRY, SOURCE, list, with_reason};
+use super::{REGISTRY, SOURCE, foreign, list, with_reason};
 use crate::support::{Lab, PERIOD, string};
 
 impl Lab {
@@ -163,4 +163,33 @@ fn an_lfs_pointer_is_not_downloaded_and_is_never_taken_for_the_data() {
     lab.refused(&with_reason(&["accept", SOURCE]), "git lfs pull");
     lab.refused(&["add", "runs/large.bin", "--yes"], "LFS pointer");
     lab.refused(&["propose", "--summary", "A fit", "--cite", "runs/large.bin"], "LFS pointer");
+}
+
+#[test]
+fn a_citation_may_spell_its_path_in_the_other_unicode_form() {
+    for (registered, cited) in
+        [("caf\u{e9}.csv", "cafe\u{301}.csv"), ("cafe\u{301}.csv", "caf\u{e9}.csv")]
+    {
+        let lab = Lab::new();
+        lab.write(registered, PERIOD);
+        let own = lab.record("Ours", &["--cite", &format!("{registered}:2")]);
+        let mut refs = lab.show(&own)["record"]["source_refs"].take();
+        refs[0]["locator"]["path"] = json!(cited);
+        let mut record = foreign("claim_theirs", "claim", json!({"summary": "Theirs"}));
+        record["source_refs"] = refs.clone();
+        lab.append_foreign(&record);
+        assert_eq!(lab.show("claim_theirs")["evidence"], "intact");
+        assert!(lab.passes_gate("claim_theirs"));
+
+        let proposal = json!({"payload": {"summary": "A draft"}, "source_refs": refs});
+        lab.write("proposal.json", proposal.to_string());
+        lab.ok(&["propose", "proposal.json"]);
+        let drafted = lab.ok(&["drafts"])[0]["record"]["source_refs"].take();
+        assert_eq!(drafted[0]["locator"]["path"], registered, "URM reads only that spelling");
+
+        lab.write(registered, format!("# moved down\n{PERIOD}"));
+        assert_eq!(lab.health()["alerts"][0]["cited_by"], json!(["claim_theirs", own]));
+        lab.ok(&with_reason(&["accept", registered]));
+        assert_eq!(lab.show("claim_theirs")["citations"][0]["start"], 3);
+    }
 }
