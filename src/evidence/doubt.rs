@@ -151,7 +151,7 @@ impl<'a> Assessor<'a> {
                 known.extend(way_up.map(|id| (id.clone(), true)));
                 return Ok(true);
             }
-            for base in bases.into_iter() {
+            for base in bases {
                 if !came_from.contains_key(base.id()) {
                     came_from.insert(base.id().clone(), Some(story.id().clone()));
                     queue.push_back(base);

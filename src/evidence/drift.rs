@@ -32,21 +32,7 @@ impl Kind {
             _ => Self::Edited,
         }
     }
-}
 
-/// Runs of letters and digits, and each other visible character.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    let pieces =
-        text.split_whitespace().flat_map(|run| run.split_inclusive(|c: char| !c.is_alphanumeric()));
-    let halves = pieces.flat_map(|piece| {
-        let (word, mark) =
-            piece.split_at(piece.trim_end_matches(|c: char| !c.is_alphanumeric()).len());
-        [word, mark]
-    });
-    halves.filter(|half| !half.is_empty())
-}
-
-impl Kind {
     pub fn word(self) -> &'static str {
         match self {
             Self::LineEndingsOnly => "line endings only",
@@ -63,6 +49,18 @@ impl Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.word())
     }
+}
+
+/// Runs of letters and digits, and each other visible character.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let pieces =
+        text.split_whitespace().flat_map(|run| run.split_inclusive(|c: char| !c.is_alphanumeric()));
+    let halves = pieces.flat_map(|piece| {
+        let (word, mark) =
+            piece.split_at(piece.trim_end_matches(|c: char| !c.is_alphanumeric()).len());
+        [word, mark]
+    });
+    halves.filter(|half| !half.is_empty())
 }
 
 /// What became of some cited lines.

@@ -1,7 +1,7 @@
 //! `gate`: may a claim rest on these records?
 
 use crate::archive::settings::Strictness;
-use crate::archive::{Archive, Snapshot};
+use crate::archive::{Archive, Settings, Snapshot};
 use crate::evidence::gate::{Claim, Gate, Gated, Offer, Reference, Status};
 use crate::ingest::log::Event;
 use crate::store::{Finding, Result};
@@ -26,7 +26,7 @@ impl Snapshot<'_> {
         mismatches: &[Reference],
     ) -> Result<Gated> {
         // Settings that cannot be read may be the ones that ask for strictness.
-        let settings = crate::archive::Settings::load(self.root);
+        let settings = Settings::load(self.root);
         let strict_numbers = !settings.is_ok_and(|s| s.gate_numbers == Strictness::Warn);
         self.assessing(|assessor| {
             let gate = Gate { ledger: &self.ledger, shelf: &self.shelf, assessor, strict_numbers };

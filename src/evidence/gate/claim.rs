@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use crate::store::text::clip;
+use crate::store::text::{clip, nearest};
 use crate::store::{Error, Result};
 
 /// More than any one assertion needs.
@@ -89,6 +89,7 @@ fn choose<T: Copy>(typed: &str, all: &[(&str, T)]) -> Result<T> {
     found.map(|(_, value)| *value).ok_or_else(|| {
         let names: Vec<_> = all.iter().map(|(name, _)| *name).collect();
         let message = format!("{:?} is none of {}", clip(typed, 40), names.join(", "));
-        Error::usage(message, "choose one of those")
+        let near = nearest(typed, names).map(|near| format!("did you mean {near}?"));
+        Error::usage(message, near.as_deref().unwrap_or("choose one of those"))
     })
 }

@@ -8,12 +8,14 @@ use unicode_normalization::UnicodeNormalization;
 use crate::store::Json;
 
 /// `1,200` is one number in prose, and two in a CSV file.
-static GROUPED: LazyLock<Option<Regex>> =
+static GROUPED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"[0-9]{1,3}(?:,[0-9]{3})+(?-u:\b)|[0-9]+"));
-static PLAIN: LazyLock<Option<Regex>> = LazyLock::new(|| pattern("[0-9]+"));
+static PLAIN: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9]+"));
 
-fn pattern(whole: &str) -> Option<Regex> {
-    Regex::new(&format!(r"(?:(?:{whole})(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]{{1,3}})?")).ok()
+#[expect(clippy::expect_used, reason = "constant patterns, which the tests compile")]
+fn pattern(whole: &str) -> Regex {
+    Regex::new(&format!(r"(?:(?:{whole})(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]{{1,3}})?"))
+        .expect("a valid pattern")
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -75,12 +77,11 @@ pub fn held_by(value: &Json) -> Vec<Figure> {
     }
 }
 
-fn find(pattern: &Option<Regex>, text: &str, wanted: impl Fn(&str) -> bool) -> Vec<Figure> {
+fn find(pattern: &Regex, text: &str, wanted: impl Fn(&str) -> bool) -> Vec<Figure> {
     // Superscripts would fold into the digits before them.
     let spaced = text.chars().map(|c| if "¹²³⁰⁴⁵⁶⁷⁸⁹".contains(c) { ' ' } else { c });
     let text: String = spaced.nfkc().map(|c| if c == '−' { '-' } else { c }).collect();
-    let found = pattern.iter().flat_map(|pattern| pattern.find_iter(&text));
-    let figures = found.filter_map(|found| {
+    let figures = pattern.find_iter(&text).filter_map(|found| {
         let (before, after) = (text.get(..found.start())?, text.get(found.end()..)?);
         // After a word or a number, a dash joins or makes a range.
         let is_negative = before
