@@ -8,13 +8,13 @@ use super::help::example;
 use super::ui::{Outcome, Ui, Yes};
 use crate::archive::agents::{Handle, check_staged};
 use crate::archive::find::PrimerRequest;
-use crate::archive::{Archive, Request, Target};
 use crate::evidence::gate::{Claim, Kind, Materiality, Status};
 use crate::hosts::guard;
 use crate::hosts::setup::{self, Host};
+use crate::ingest::Proposal;
 use crate::store::error::Doing;
 use crate::store::root::read_at_most;
-use crate::store::{Digest, Error, Root};
+use crate::store::{Error, Root};
 use crate::{mcp, present};
 
 /// The most that a host may send of one tool call.
@@ -35,6 +35,7 @@ pub enum Command {
     /// Ask whether a claim may rest on some records
     #[command(after_help = example("gate --claim 'The period is 2.01 s' --record observation_3fa9"))]
     Gate {
+        /// What would be asserted
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         claim: String,
         /// result (the default), factual, recommendation or creative; comparative, causal and
@@ -59,7 +60,10 @@ pub enum Command {
     },
     /// Answer a hook of a host or of git
     #[command(after_help = example("hook pre-commit"))]
-    Hook { event: Event },
+    Hook {
+        /// The hook to answer
+        event: Event,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -89,7 +93,7 @@ impl Command {
                 let claim = Claim::new(&claim, kind.unwrap_or_default(), Materiality::Material)?;
                 let mut archive = ui.archive()?;
                 let gated = archive.read(|snapshot| snapshot.gate(&claim, &records))?;
-                archive.log_gate(&claim, &gated, crate::ingest::Proposal::DEFAULT_AGENT);
+                archive.log_gate(&claim, &gated, Proposal::DEFAULT_AGENT);
                 ui.reply(&gated, || present::agents::gate(&gated))?;
                 Ok(gated.status == Status::Eligible)
             }
@@ -135,27 +139,6 @@ fn greet(ui: &Ui) -> Outcome {
         Ok((snapshot.primer(&PrimerRequest::new(""))?, snapshot.rules().problems.clone()))
     })?;
     ui.reply(&primer, || present::agents::greeting(&primer, &problems))
-}
-
-/// `approve --receipt-only`.
-pub fn issue_receipt(
-    ui: &Ui,
-    archive: &mut Archive,
-    ids: Vec<String>,
-    shown: Option<Digest>,
-    Yes { yes }: Yes,
-) -> Outcome {
-    let Ok([name]) = <[String; 1]>::try_from(ids) else {
-        return Err(Error::usage("a receipt is for one draft", "issue them one at a time"));
-    };
-    let mut target = Target { name, shown };
-    if !yes {
-        let plan = archive.plan(&Request::Approve(vec![target.clone()]), archive.seed()?)?;
-        ui.confirm("Let the agent commit this draft", &present::plan::plan(&plan))?;
-        target.shown = plan.draft().map(|draft| draft.sha256);
-    }
-    let done = archive.issue_receipt(target, yes)?;
-    ui.reply(&done, || present::plan::done(&done))
 }
 
 #[cfg(test)]

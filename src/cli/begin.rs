@@ -3,11 +3,12 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
+use clap::CommandFactory;
 use serde_json::json;
 
-use super::help::{self, example};
+use super::help::example;
 use super::ui::{Outcome, Ui};
-use super::{environment, health};
+use super::{Cli, environment, health, man};
 use crate::archive;
 use crate::present::{Doc, GOOD};
 use crate::store::Root;
@@ -30,7 +31,11 @@ pub enum Command {
     Init,
     /// Print completions for a shell
     #[command(after_help = example("completions bash > ~/.local/share/bash-completion/completions/custody"))]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that will read them
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
     /// Print the man page
     #[command(after_help = example("man > custody.1"))]
     Man,
@@ -39,16 +44,16 @@ pub enum Command {
 /// Options of the TUI.
 #[derive(clap::Args)]
 pub struct Screen {
-    /// dark, light, high-contrast, ansi, or a file's name in the config folder's themes/
+    /// The TUI's colours: dark, light, high-contrast, ansi, or a file's name in the config folder's themes/
     #[arg(long, value_name = "NAME")]
     theme: Option<String>,
-    /// default, vim, emacs, or a file's name in the config folder's keymaps/
+    /// The TUI's keys: default, vim, emacs, or a file's name in the config folder's keymaps/
     #[arg(long, value_name = "NAME")]
     keymap: Option<String>,
-    /// Draw with ASCII characters only
+    /// Draw the TUI with ASCII characters only
     #[arg(long)]
     ascii: bool,
-    /// Look for changes every two seconds, instead of asking the system to report them
+    /// Have the TUI look for changes every two seconds, and not wait for the system to report them
     #[arg(long)]
     poll: bool,
 }
@@ -113,10 +118,10 @@ impl Command {
             }
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut help::command(), "custody", &mut script);
+                clap_complete::generate(shell, &mut Cli::command(), "custody", &mut script);
                 verbatim(ui, "script", &script)
             }
-            Self::Man => verbatim(ui, "page", &man_page().doing("render the man page")?),
+            Self::Man => verbatim(ui, "page", man::page().as_bytes()),
         }
     }
 }
@@ -133,28 +138,4 @@ fn verbatim(ui: &Ui, key: &str, text: &[u8]) -> Outcome {
         true => ui.reply(&json!({ key: String::from_utf8_lossy(text) }), Doc::default),
         false => ui.printed(io::stdout().write_all(text)),
     }
-}
-
-/// One page, with a section for each command.
-fn man_page() -> io::Result<Vec<u8>> {
-    let (mut command, mut page) = (help::command().disable_help_subcommand(true), Vec::new());
-    command.build();
-    let whole = clap_mangen::Man::new(command.clone());
-    whole.render_title(&mut page)?;
-    whole.render_name_section(&mut page)?;
-    whole.render_synopsis_section(&mut page)?;
-    whole.render_description_section(&mut page)?;
-    whole.render_options_section(&mut page)?;
-    for one in command.get_subcommands() {
-        let (man, mut section) = (clap_mangen::Man::new(one.clone()), Vec::new());
-        man.render_description_section(&mut section)?;
-        man.render_synopsis_section(&mut section)?;
-        man.render_options_section(&mut section)?;
-        man.render_extra_section(&mut section)?;
-        writeln!(page, ".SH \"CUSTODY {}\"", one.get_name().to_uppercase())?;
-        for line in String::from_utf8_lossy(&section).lines() {
-            writeln!(page, "{}", if line.starts_with(".SH") { ".PP" } else { line })?;
-        }
-    }
-    Ok(page)
 }

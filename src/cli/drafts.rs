@@ -1,16 +1,11 @@
 //! Proposing, and a person's answer to it.
 
-use std::io;
-
 use super::help::example;
+use super::proposal::Content;
 use super::ui::{Outcome, Ui, Yes};
-use crate::archive::{Request, Target};
-use crate::ingest::draft::SIZE_LIMIT;
-use crate::ingest::{Cite, Proposal};
+use crate::archive::{Archive, Request, Target};
 use crate::present;
-use crate::store::error::Doing;
-use crate::store::root::read_at_most;
-use crate::store::{Digest, Error, Result, Root};
+use crate::store::{Digest, Error};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -31,6 +26,7 @@ pub enum Command {
     /// Commit drafts to the ledger
     #[command(after_help = example("approve ingest_6c6e"))]
     Approve {
+        /// The drafts. The start of an id is enough
         #[arg(required = true, value_name = "ID")]
         ids: Vec<String>,
         /// Refuse unless the draft has this digest
@@ -45,6 +41,7 @@ pub enum Command {
     /// Set drafts aside, and keep them
     #[command(after_help = example("reject ingest_6c6e --reason 'It cites the wrong run'"))]
     Reject {
+        /// The drafts. The start of an id is enough
         #[arg(required = true, value_name = "ID")]
         ids: Vec<String>,
         /// Why. The agent can read it
@@ -55,94 +52,18 @@ pub enum Command {
     },
 }
 
-#[derive(clap::Args)]
-pub struct Content {
-    /// A JSON file with a record, or with {record, source_registrations}; - is stdin
-    #[arg(required_unless_present = "summary", conflicts_with_all = ["summary", "kind"])]
-    file: Option<String>,
-    /// What the record says
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    summary: Option<String>,
-    #[command(flatten)]
-    details: Details,
-}
-
-/// What any command that makes a record can be told beside its summary.
-#[derive(clap::Args)]
-pub struct Details {
-    /// observation (the default), claim, decision, negative_result, protocol, …
-    #[arg(long)]
-    kind: Option<String>,
-    /// Lines that support it. A file that is no source yet becomes one
-    #[arg(long, value_name = "PATH:A-B")]
-    cite: Vec<String>,
-    /// A record that it rests on
-    #[arg(long, value_name = "ID")]
-    rests_on: Vec<String>,
-    /// Who writes it; agent-cli unless given
-    #[arg(long, value_name = "NAME")]
-    agent: Option<String>,
-    /// The writer's session
-    #[arg(long, value_name = "ID")]
-    session: Option<String>,
-    /// A further value of the payload
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
-}
-
-pub fn cites(ui: &Ui, root: &Root, typed: &[String]) -> Result<Vec<Cite>> {
-    typed.iter().map(|cite| Cite::parse(cite, |path| ui.path(root, path))).collect()
-}
-
-impl Details {
-    pub fn proposal(self, ui: &Ui, root: &Root, summary: &str) -> Result<Proposal> {
-        let proposal = Proposal::new(self.kind.as_deref().unwrap_or("observation"), summary);
-        self.add_to(proposal, ui, root)
-    }
-
-    fn add_to(self, mut proposal: Proposal, ui: &Ui, root: &Root) -> Result<Proposal> {
-        self.set.iter().try_for_each(|assignment| proposal.set(assignment))?;
-        self.rests_on.iter().for_each(|id| proposal.rest_on(id));
-        Ok(Proposal {
-            cites: cites(ui, root, &self.cite)?,
-            agent: self.agent,
-            session: self.session,
-            ..proposal
-        })
-    }
-}
-
-impl Content {
-    fn proposal(self, ui: &Ui, root: &Root) -> Result<Proposal> {
-        let Some(file) = &self.file else {
-            return self.details.proposal(ui, root, &self.summary.unwrap_or_default());
-        };
-        // UTF-16 and indentation make a file larger than its draft.
-        let limit = 8 * SIZE_LIMIT as u64;
-        let (name, bytes) = match file.as_str() {
-            "-" => ("stdin", read_at_most(io::stdin(), 0, limit)),
-            name => (
-                name,
-                std::fs::File::open(ui.folder.join(name))
-                    .and_then(|file| read_at_most(file, 0, limit)),
-            ),
-        };
-        let proposal = Proposal::from_file(name, &bytes.doing(format_args!("read {name}"))?)?;
-        self.details.add_to(proposal, ui, root)
-    }
-}
-
 impl Command {
     pub fn run(self, ui: &Ui) -> Outcome {
         let mut archive = ui.archive()?;
         match self {
             Self::Propose(content) => {
-                let proposed = archive.propose(&content.proposal(ui, &archive.root)?)?;
+                let proposal = content.proposal(ui, &mut archive)?;
+                let proposed = archive.propose(&proposal)?;
                 ui.reply(&proposed, || present::draft::proposed(&proposed))
                     .map(|_| proposed.error.is_none())
             }
             Self::Record { content, yes } => {
-                let request = Request::Record(content.proposal(ui, &archive.root)?);
+                let request = Request::Record(content.proposal(ui, &mut archive)?);
                 ui.write(&mut archive, &request, yes)
             }
             Self::Drafts => {
@@ -158,7 +79,7 @@ impl Command {
                 "approve them one at a time",
             )),
             Self::Approve { ids, sha256, receipt_only: true, yes } => {
-                super::agents::issue_receipt(ui, &mut archive, ids, sha256, yes)
+                issue_receipt(ui, &mut archive, ids, sha256, yes)
             }
             Self::Approve { ids, sha256, yes, .. } => {
                 let drafts = ids.into_iter().map(|name| Target { name, shown: sha256 }).collect();
@@ -169,4 +90,25 @@ impl Command {
             }
         }
     }
+}
+
+/// `approve --receipt-only`.
+fn issue_receipt(
+    ui: &Ui,
+    archive: &mut Archive,
+    ids: Vec<String>,
+    shown: Option<Digest>,
+    Yes { yes }: Yes,
+) -> Outcome {
+    let Ok([name]) = <[String; 1]>::try_from(ids) else {
+        return Err(Error::usage("a receipt is for one draft", "issue them one at a time"));
+    };
+    let mut target = Target { name, shown };
+    if !yes {
+        let plan = archive.plan(&Request::Approve(vec![target.clone()]), archive.seed()?)?;
+        ui.confirm("Let the agent commit this draft", &present::plan::plan(&plan))?;
+        target.shown = plan.draft().map(|draft| draft.sha256);
+    }
+    let done = archive.issue_receipt(target, yes)?;
+    ui.reply(&done, || present::plan::done(&done))
 }

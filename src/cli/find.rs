@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use super::help::example;
+use super::progress;
 use super::ui::{Outcome, Ui};
 use crate::archive::find::{Mode, PrimerRequest, Query, Sample};
 use crate::present::{self, Doc, Tone};
@@ -15,7 +16,7 @@ pub enum Command {
     /// Find records and passages of sources
     #[command(after_help = example("search 'damping ratio' --limit 5"))]
     Search(Search),
-    /// Give what an agent loads first: the invariants, and the most relevant records
+    /// Give what an agent loads first: invariants and relevant records
     #[command(after_help = example("primer 'the period at large angles'"))]
     Primer {
         /// What the work is about; without it, the newest records
@@ -79,7 +80,7 @@ impl Command {
                 let context = context.join(" ");
                 let request = PrimerRequest { limit, budget, ..PrimerRequest::new(&context) };
                 let mut archive = ui.archive()?;
-                ui.progress("indexing", |bar| archive.read(|it| it.prepare_search(bar)))?;
+                progress::during("indexing", |bar| archive.read(|it| it.prepare_search(bar)))?;
                 let primer = archive.read(|snapshot| snapshot.primer(&request))?;
                 ui.reply(&primer, || present::find::primer(&primer))
             }
@@ -87,7 +88,7 @@ impl Command {
                 let size = (!all).then(|| sample.map_or(Sample::SIZE, NonZeroUsize::get));
                 let (mut archive, sample) = (ui.archive()?, Sample { size, seed });
                 let audit =
-                    ui.progress("auditing", |bar| archive.read(|it| it.audit(sample, bar)))?;
+                    progress::during("auditing", |bar| archive.read(|it| it.audit(sample, bar)))?;
                 ui.reply(&audit, || present::find::audit(&audit))?;
                 Ok(audit.findings.is_empty())
             }
@@ -101,14 +102,14 @@ impl Search {
         let (text, status) = (&self.query.join(" "), self.status.as_deref());
         let query = Query { text, limit: self.limit.get(), mode: self.mode, status };
         let mut archive = ui.archive()?;
-        let mut found = ui.progress("indexing", |bar| {
+        let mut found = progress::during("indexing", |bar| {
             archive.read(|snapshot| {
                 snapshot.prepare_search(bar).and_then(|()| snapshot.search(&query))
             })
         })?;
         // The JSON is a bare list, with no place to say that it is incomplete.
         while found.unembedded > 0 {
-            ui.progress("embedding", |bar| archive.embed(bar))?;
+            progress::during("embedding", |bar| archive.embed(bar))?;
             found = archive.read(|snapshot| snapshot.search(&query))?;
         }
         ui.reply(&found.hits, || present::find::found(&found))
@@ -124,7 +125,7 @@ impl Embed {
         if self.fetch {
             let mirror = std::env::var("HF_ENDPOINT").ok().filter(|url| !url.is_empty());
             let endpoint = mirror.as_deref().unwrap_or(semantic::DEFAULT_ENDPOINT);
-            ui.progress("fetching", |bar| semantic::fetch(model, endpoint, bar))?;
+            progress::during("fetching", |bar| semantic::fetch(model, endpoint, bar))?;
         }
         let mut archive = match ui.archive() {
             Err(error) if error.code == "no_archive" && (self.fetch || self.from.is_some()) => {
@@ -133,7 +134,7 @@ impl Embed {
             }
             archive => archive?,
         };
-        let coverage = ui.progress("embedding", |bar| archive.embed(bar))?;
+        let coverage = progress::during("embedding", |bar| archive.embed(bar))?;
         ui.reply(&coverage, || present::find::embedded(coverage))
     }
 }

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::help::example;
+use super::progress;
 use super::ui::{Outcome, Ui};
 use crate::archive::{Archive, Status};
 use crate::constraints::RuleStatus;
@@ -15,7 +16,7 @@ pub enum Command {
     /// Show the contract's state, alerts, problems and notices
     #[command(after_help = example("status"))]
     Status,
-    /// The same from the files alone: read every source, and check every seal
+    /// Read every source and check every seal, trusting no cache
     #[command(after_help = example("verify"))]
     Verify {
         /// Fail unless the ledger still has this seal, from an earlier `verify`
@@ -25,7 +26,7 @@ pub enum Command {
     /// Check the contract
     #[command(after_help = example("check"))]
     Check,
-    /// Run each constraint's examples, and say what enforces each invariant
+    /// Test the constraints, and say what enforces each invariant
     #[command(after_help = example("rules"))]
     Rules,
     /// List what was refused
@@ -45,12 +46,12 @@ impl Command {
         let report = |status: &Status, doc: Doc| ui.reply(status, || doc).map(|_| status.is_fine());
         match self {
             Self::Status => {
-                let status = ui.progress("hashing", |progress| ui.archive()?.status(progress))?;
+                let status = progress::during("hashing", |bar| ui.archive()?.status(bar))?;
                 report(&status, present::health::status(&status))
             }
             Self::Verify { checkpoint } => {
                 let status =
-                    ui.progress("hashing", |progress| ui.archive()?.verify(&checkpoint, progress))?;
+                    progress::during("hashing", |bar| ui.archive()?.verify(&checkpoint, bar))?;
                 let mut doc = present::health::status(&status);
                 if status.problems.is_empty() && !status.checkpoint.is_empty() {
                     doc.heading("Checkpoint");

@@ -1,11 +1,16 @@
 //! The definition of the command line, with its help grouped by task.
 
+use std::ffi::OsString;
 use std::fmt::Write;
 
 use anstyle::Style;
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
 
 use super::{Cli, GROUPS};
+
+pub const WITHOUT_COMMAND: &str =
+    "With no command it opens the TUI, or prints the status if there is no terminal.";
+pub const EXITS: [&str; 3] = ["fine", "a finding or a refusal", "wrong usage, or it could not run"];
 
 const HEADING: Style = Style::new().bold().underline();
 const NAME: Style = Style::new().bold();
@@ -15,28 +20,43 @@ pub fn example(arguments: &str) -> String {
     format!("{HEADING}Example:{HEADING:#}\n  custody {arguments}")
 }
 
-pub fn command() -> clap::Command {
-    let command = Cli::command();
+pub fn example_of(command: &Command) -> String {
+    let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    help.lines().last().unwrap_or_default().trim().to_owned()
+}
+
+pub fn about(command: &Command) -> String {
+    command.get_about().map(ToString::to_string).unwrap_or_default()
+}
+
+/// Each heading, with the commands under it.
+pub fn groups(cli: &Command) -> impl Iterator<Item = (&'static str, Vec<&Command>)> {
+    GROUPS.iter().map(|(title, has)| {
+        (*title, cli.get_subcommands().filter(|command| has(command.get_name())).collect())
+    })
+}
+
+pub fn command(arguments: &[OsString]) -> Command {
+    let cli = Cli::command();
     // Only someone who asks for help pays for laying it out.
-    if !std::env::args_os()
-        .any(|argument| ["help", "--help", "-h"].iter().any(|word| argument == *word))
+    if !arguments.iter().any(|argument| matches!(argument.to_str(), Some("help" | "--help" | "-h")))
     {
-        return command;
+        return cli;
     }
-    let mut groups = String::new();
-    for (title, add_commands) in GROUPS {
-        _ = writeln!(groups, "{HEADING}{title}:{HEADING:#}");
-        for one in add_commands(clap::Command::new("")).get_subcommands() {
-            let about = one.get_about().map(ToString::to_string).unwrap_or_default();
-            _ = writeln!(groups, "  {NAME}{:<13}{NAME:#}{about}", one.get_name());
+    let mut text = format!("{{about}}.\n{WITHOUT_COMMAND}\n\n{{usage-heading}} {{usage}}\n");
+    for (title, commands) in groups(&cli) {
+        _ = writeln!(text, "\n{HEADING}{title}:{HEADING:#}");
+        for command in commands {
+            let about = about(command);
+            let first_sentence = about.split(". ").next().unwrap_or_default();
+            _ = writeln!(text, "  {NAME}{:<13}{NAME:#}{first_sentence}", command.get_name());
         }
-        groups.push('\n');
     }
-    let exits =
-        "Exit 0: fine. Exit 1: a finding or a refusal. Exit 2: wrong usage, or it could not run.";
-    command.help_template(format!(
-        "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{groups}{HEADING}Options:{HEADING:#}\n{{options}}\n\n{exits}\n"
-    ))
+    _ = writeln!(text, "\n{HEADING}Options:{HEADING:#}\n{{options}}\n\n{HEADING}Exit:{HEADING:#}");
+    for (code, meaning) in EXITS.iter().enumerate() {
+        _ = writeln!(text, "  {NAME}{code}{NAME:#}  {meaning}");
+    }
+    cli.help_template(text + "\n`custody COMMAND --help` has a command's options, and an example.")
 }
 
 #[cfg(test)]
@@ -44,18 +64,32 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_command_has_an_example_that_parses() {
+    fn every_command_has_an_example_that_parses_and_fits_a_narrow_terminal() {
         Cli::command().debug_assert();
-        for one in Cli::command().get_subcommands() {
-            let help =
-                one.get_after_help().unwrap_or_else(|| panic!("{one} has no example")).to_string();
-            let line = help.lines().last().unwrap().split(['>', '|']).next().unwrap();
-            let words =
-                shlex::split(line).or_else(|| shlex::split(help.lines().last().unwrap())).unwrap();
-            let matches = Cli::command()
-                .try_get_matches_from(words)
-                .unwrap_or_else(|wrong| panic!("{wrong}"));
-            assert_eq!(matches.subcommand_name(), Some(one.get_name()));
+        for command in Cli::command().get_subcommands() {
+            let example = example_of(command);
+            assert!(example.len() <= 78, "wrapped, it cannot be pasted: {example}");
+            let words = shlex::split(&example).unwrap().into_iter().take_while(|word| word != ">");
+            let matches = Cli::command().try_get_matches_from(words).unwrap();
+            assert_eq!(matches.subcommand_name(), Some(command.get_name()));
+        }
+    }
+
+    #[test]
+    fn every_argument_is_explained() {
+        for command in Cli::command().get_subcommands() {
+            for argument in command.get_arguments() {
+                assert!(argument.get_help().is_some(), "{} of {command}", argument.get_id());
+            }
+        }
+    }
+
+    #[test]
+    fn the_overview_lists_every_command_within_80_columns() {
+        let help = command(&["-h".into()]).term_width(80).render_help().to_string();
+        assert_eq!(help.lines().find(|line| line.chars().count() > 80), None);
+        for command in Cli::command().get_subcommands() {
+            assert!(help.contains(&format!("\n  {command} ")), "{command}");
         }
     }
 }

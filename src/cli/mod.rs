@@ -8,23 +8,25 @@ mod find;
 mod health;
 mod help;
 mod ledger;
+mod log;
+mod man;
+mod progress;
+mod proposal;
 mod records;
 mod results;
 mod sources;
 mod ui;
+mod usage;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::error::ErrorKind;
 use clap::{FromArgMatches, Parser, Subcommand};
 
-use crate::store::Error;
 use ui::{Outcome, Ui};
 
-/// A workbench for evidence archives that AI agents help to maintain.
-/// With no command it opens the TUI, or prints the status when there is no terminal.
+/// A workbench for evidence archives that AI agents help to maintain
 #[derive(Parser)]
 #[command(name = "custody", bin_name = "custody", version, max_term_width = 100)]
 struct Cli {
@@ -62,19 +64,19 @@ enum Command {
     Ledger(ledger::Command),
 }
 
-type AddCommands = fn(clap::Command) -> clap::Command;
+type HasCommand = fn(&str) -> bool;
 
 /// The headings of `--help`, each with the commands under it.
-const GROUPS: &[(&str, AddCommands)] = &[
-    ("Begin", begin::Command::augment_subcommands),
-    ("See how the archive stands", health::Command::augment_subcommands),
-    ("Propose and approve", drafts::Command::augment_subcommands),
-    ("Read and correct records", records::Command::augment_subcommands),
-    ("Register sources and triage drift", sources::Command::augment_subcommands),
-    ("Find", find::Command::augment_subcommands),
-    ("Work with agents", agents::Command::augment_subcommands),
-    ("Run and publish", results::Command::augment_subcommands),
-    ("Keep the ledger whole", ledger::Command::augment_subcommands),
+const GROUPS: &[(&str, HasCommand)] = &[
+    ("Begin", begin::Command::has_subcommand),
+    ("See how the archive stands", health::Command::has_subcommand),
+    ("Propose and approve", drafts::Command::has_subcommand),
+    ("Read and correct records", records::Command::has_subcommand),
+    ("Register sources and triage drift", sources::Command::has_subcommand),
+    ("Find", find::Command::has_subcommand),
+    ("Work with agents", agents::Command::has_subcommand),
+    ("Run and publish", results::Command::has_subcommand),
+    ("Keep the ledger whole", ledger::Command::has_subcommand),
 ];
 
 impl Command {
@@ -94,12 +96,12 @@ impl Command {
 }
 
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
-    let parsed = help::command()
+    let parsed = help::command(&arguments)
         .try_get_matches_from(&arguments)
         .and_then(|matches| Cli::from_arg_matches(&matches));
     let cli = match parsed {
         Ok(cli) => cli,
-        Err(wrong) => return usage(&wrong, &arguments),
+        Err(wrong) => return usage::answer(&wrong, &arguments),
     };
     let ui = Ui::new(cli.folder, cli.json);
     let outcome = match cli.command {
@@ -107,28 +109,4 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
         None => cli.screen.open(&ui),
     };
     ui.exit(outcome)
-}
-
-/// Prints help, the version, or what is wrong with the arguments.
-fn usage(wrong: &clap::Error, arguments: &[OsString]) -> ExitCode {
-    if matches!(wrong.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
-        _ = wrong.print();
-        return ExitCode::SUCCESS;
-    }
-    let json = arguments
-        .iter()
-        .take_while(|argument| *argument != "--")
-        .any(|argument| argument == "--json");
-    let rendered = wrong.render().to_string();
-    let mut parts = rendered
-        .trim_start_matches("error: ")
-        .split("\n\n")
-        .map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "));
-    let message = parts.next().unwrap_or_default();
-    let hints: Vec<String> = parts
-        .filter(|part| !part.starts_with("For more"))
-        .map(|part| part.replace("tip: ", "").replace("Usage:", "usage:"))
-        .collect();
-    let hint = hints.into_iter().chain(["see --help".to_owned()]).collect::<Vec<_>>().join("; ");
-    Ui::new(None, json).exit(Err(Error::usage(message, hint)))
 }

@@ -1,17 +1,13 @@
 //! Reading records, and correcting them.
 
-use serde_json::value::to_raw_value;
-
-use super::drafts::cites;
 use super::help::example;
-use super::ui::{Outcome, Ui, Yes};
-use crate::archive::{Archive, Request};
-use crate::evidence::{Assessor, Evidence};
+use super::log::Log;
+use super::proposal::cites;
+use super::ui::{Outcome, Ui, Why};
+use crate::archive::Request;
 use crate::ingest::correction::split_assignment;
-use crate::integrity::SourceState;
-use crate::ledger::Role;
-use crate::present::{self, Doc};
-use crate::store::{ArchivePath, Result};
+use crate::present;
+use crate::store::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -20,13 +16,18 @@ pub enum Command {
     Log(Log),
     /// Tell a record's story
     #[command(after_help = example("show claim_period"))]
-    Show { id: String },
+    Show {
+        /// The record. The start of its id is enough
+        id: String,
+    },
     /// Amend a record's values, with a linked correction
-    #[command(after_help = example("correct observation_period --set period_s=2.01 --reason 'Two digits were swapped'"))]
+    #[command(after_help = example("correct claim_g --set g=9.81 --reason 'Two digits were swapped'"))]
+    #[command(group = clap::ArgGroup::new("change").args(["set", "cite"]).multiple(true).required(true))]
     Correct {
+        /// The record. The start of its id is enough
         id: String,
         /// The right value. Dots reach nested keys, and a value keeps its JSON type
-        #[arg(long, value_name = "KEY=VALUE", required_unless_present = "cite")]
+        #[arg(long, value_name = "KEY=VALUE")]
         set: Vec<String>,
         /// Its evidence from now on, in place of all that it cited
         #[arg(long, value_name = "PATH:A-B")]
@@ -37,6 +38,7 @@ pub enum Command {
     /// Retract records
     #[command(after_help = example("withdraw claim_damping --reason 'The sensor was loose'"))]
     Withdraw {
+        /// The records. The start of an id is enough
         #[arg(required = true, value_name = "ID")]
         ids: Vec<String>,
         #[command(flatten)]
@@ -45,6 +47,7 @@ pub enum Command {
     /// Replace a record with another
     #[command(after_help = example("supersede claim_g_v1 --by claim_g_v2 --reason 'Twice the data'"))]
     Supersede {
+        /// The record. The start of its id is enough
         id: String,
         /// The record that takes its place
         #[arg(long, value_name = "ID")]
@@ -55,6 +58,7 @@ pub enum Command {
     /// Say that records in doubt still hold, on today's evidence
     #[command(after_help = example("reaffirm claim_period --reason 'Only a column name changed'"))]
     Reaffirm {
+        /// The records. The start of an id is enough
         #[arg(required = true, value_name = "ID")]
         ids: Vec<String>,
         /// Its evidence from now on; without it, the same lines of today's revisions
@@ -63,32 +67,6 @@ pub enum Command {
         #[command(flatten)]
         why: Why,
     },
-}
-
-/// The options of a write that needs a reason.
-#[derive(clap::Args)]
-pub struct Why {
-    /// Why. It stays in the ledger
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    pub reason: String,
-    #[command(flatten)]
-    pub yes: Yes,
-}
-
-#[derive(clap::Args)]
-pub struct Log {
-    /// Only standing records whose evidence is in doubt
-    #[arg(long)]
-    in_doubt: bool,
-    /// Only records of this kind
-    #[arg(long)]
-    kind: Option<String>,
-    /// Only the newest N
-    #[arg(long, value_name = "N")]
-    limit: Option<usize>,
-    /// Show approvals too, as --json always does
-    #[arg(long)]
-    all: bool,
 }
 
 impl Command {
@@ -125,53 +103,5 @@ impl Command {
             }
         };
         ui.write(&mut archive, &request, yes)
-    }
-}
-
-impl Log {
-    fn run(self, ui: &Ui, archive: &mut Archive) -> Outcome {
-        let sources = ui.progress("hashing", |progress| archive.scan(&[""], progress))?;
-        let state = |path: &ArchivePath, sha256| {
-            let found = sources
-                .binary_search_by(|(source, _)| source.path.cmp(path))
-                .ok()
-                .map(|at| &sources[at]);
-            found
-                .filter(|(source, _)| source.sha256 == sha256)
-                .map_or(SourceState::Unchecked, |(_, state)| state.clone())
-        };
-        // Each entry is turned into text at once, since all of them together can be very large.
-        let (mut json, mut doc) = archive.read(|snapshot| {
-            let (assessor, mut rows) =
-                (Assessor::new(&snapshot.ledger, &state), snapshot.index.rows()?);
-            let approvals = self.all || ui.json || self.kind.is_some();
-            rows.retain(|row| {
-                (approvals || row.role != Role::Approval)
-                    && self.kind.as_ref().is_none_or(|kind| row.kind == kind)
-            });
-            let width =
-                rows.iter().map(|row| row.id.as_str().len().min(36)).max().unwrap_or_default();
-            let (mut json, mut doc) = (Vec::new(), Doc::default());
-            for row in rows.iter().rev() {
-                let Some(story) = snapshot.ledger.story(&row.id)? else { continue };
-                let entry = snapshot.entry(story, &assessor)?;
-                let doubted = entry.evidence == Evidence::InDoubt
-                    && entry.state.stands()
-                    && row.role == Role::Statement;
-                match () {
-                    () if Some(json.len() + doc.lines.len()) == self.limit => break,
-                    () if self.in_doubt && !doubted => {}
-                    () if ui.json => json.extend(to_raw_value(&entry)),
-                    () => present::record::row(&mut doc, &entry, width),
-                }
-            }
-            Ok((json, doc))
-        })?;
-        json.reverse();
-        doc.lines.reverse();
-        if doc.lines.is_empty() {
-            doc.line().dim("No such records. `custody record` writes one, and `custody approve` commits a draft.");
-        }
-        ui.reply(&json, || doc)
     }
 }

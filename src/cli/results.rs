@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::Stdio;
 
-use super::drafts::Details;
 use super::help::example;
+use super::progress;
+use super::proposal::Details;
 use super::ui::{Outcome, Ui};
 use crate::archive::Archive;
 use crate::archive::results::Run;
@@ -17,11 +18,12 @@ use crate::store::Result;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Run a command, and draft its receipt. Exit 1 if the verdict is fail
-    #[command(after_help = example("run --output fit.json --check 'r_squared >= 0.99' --summary 'The fit holds' -- python3 fit.py"))]
+    #[command(after_help = example("run --summary Fit --output fit.json --check 'r2 >= 0.9' -- ./fit.py"))]
     Run(Box<RunOptions>),
     /// Run a receipt's command again, on a scratch copy. Exit 1 if the outputs differ
     #[command(after_help = example("rerun observation_fit"))]
     Rerun {
+        /// The record. The start of its id is enough
         id: String,
         /// Do not ask before running it
         #[arg(long, short)]
@@ -30,6 +32,7 @@ pub enum Command {
     /// Write the ledger as a static site
     #[command(after_help = example("publish site"))]
     Publish {
+        /// The site's folder. Other files in it are left alone
         dir: PathBuf,
         /// Write nothing. Exit 1 if the site is stale, or was edited
         #[arg(long)]
@@ -37,11 +40,16 @@ pub enum Command {
     },
     /// Write a BagIt bag for deposit. Exit 1 if a source had to be left out
     #[command(after_help = example("bag ../deposit"))]
-    Bag { dir: PathBuf },
+    Bag {
+        /// A folder that is new, or empty
+        dir: PathBuf,
+    },
     /// Print a citation of a record, with its digest
     #[command(after_help = example("cite claim_g --format bibtex"))]
     Cite {
+        /// The record. The start of its id is enough
         id: String,
+        /// The form of the citation
         #[arg(long, value_enum, default_value = "text", ignore_case = true)]
         format: Style,
     },
@@ -106,15 +114,15 @@ impl Command {
             Self::Publish { dir, check } => {
                 let dir = ui.folder.join(dir);
                 let published = match check {
-                    true => ui.progress("checking", |progress| archive.check_site(&dir, progress)),
-                    false => ui.progress("publishing", |progress| archive.publish(&dir, progress)),
+                    true => progress::during("checking", |bar| archive.check_site(&dir, bar)),
+                    false => progress::during("publishing", |bar| archive.publish(&dir, bar)),
                 }?;
                 ui.reply(&published, || present::results::published(&published))
                     .map(|_| published.site.current)
             }
             Self::Bag { dir } => {
                 let dir = ui.folder.join(dir);
-                let bagged = ui.progress("copying", |progress| archive.bag(&dir, progress))?;
+                let bagged = progress::during("copying", |bar| archive.bag(&dir, bar))?;
                 ui.reply(&bagged, || present::results::bagged(&bagged))
                     .map(|_| bagged.left_out.is_empty())
             }
@@ -133,6 +141,7 @@ impl Command {
 
 impl RunOptions {
     fn run(self, ui: &Ui, archive: &mut Archive) -> Outcome {
+        let proposal = self.details.proposal(ui, archive, &self.summary)?;
         let root = &archive.root;
         let run = Run {
             folder: root.locate(&ui.folder, ".")?,
@@ -140,7 +149,7 @@ impl RunOptions {
             inputs: ui.paths(root, &self.input)?,
             outputs: ui.paths(root, &self.output)?,
             checks: self.check.iter().map(|check| check.parse()).collect::<Result<Vec<Check>>>()?,
-            proposal: self.details.proposal(ui, root, &self.summary)?,
+            proposal,
         };
         let ran = archive.run(&run, child_output(ui))?;
         ui.reply(&ran, || present::results::ran(&ran)).map(|_| ran.is_fine())

@@ -1,8 +1,7 @@
 //! Registering sources, seeing what changed in one, and ending its alert.
 
 use super::help::example;
-use super::records::Why;
-use super::ui::{Outcome, Ui, Yes};
+use super::ui::{Outcome, Ui, Why, Yes};
 use crate::archive::{Request, Target};
 use crate::present;
 use crate::store::{Digest, Error, Result};
@@ -12,6 +11,7 @@ pub enum Command {
     /// Register files, or folders
     #[command(after_help = example("add runs notes/setup.md"))]
     Add {
+        /// Files, or folders of them
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<String>,
         #[command(flatten)]
@@ -19,7 +19,10 @@ pub enum Command {
     },
     /// Compare a source's registered bytes with today's. Exit 1 if they differ
     #[command(after_help = example("diff runs/period.csv"))]
-    Diff { path: String },
+    Diff {
+        /// The source
+        path: String,
+    },
     /// Put the registered bytes back, saving those that are there
     #[command(after_help = example("restore runs/period.csv"))]
     Restore {
@@ -30,7 +33,7 @@ pub enum Command {
         yes: Yes,
     },
     /// Record today's bytes as a new revision
-    #[command(after_help = example("accept runs/period.csv --reason 'Two more swings were timed'"))]
+    #[command(after_help = example("accept runs/period.csv --reason 'Two more swings'"))]
     Accept {
         /// Sources, or folders of them
         #[arg(required = true, value_name = "PATH")]
@@ -44,7 +47,9 @@ pub enum Command {
     /// Record that a source, or a folder of them, has a new path
     #[command(after_help = example("move runs archive/runs"))]
     Move {
+        /// The registered path
         old: String,
+        /// Where it is now
         new: String,
         /// Record it although the bytes differ, which leaves a drift at the new path
         #[arg(long)]

@@ -1,18 +1,17 @@
-//! Talking to whoever ran the command: replies, questions, progress and the exit code.
+//! Talking to whoever ran the command: replies, questions and the exit code.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::OnceLock;
-use std::time::{Duration, Instant};
 
 use anstream::AutoStream;
 use anstream::stream::{AsLockedWrite, RawStream};
 use anstyle::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::archive::{Archive, Consent, Environment, Progress, Request};
+use super::progress;
+use crate::archive::{Archive, Consent, Environment, Request};
+use crate::ledger::trust::Level;
 use crate::present::{self, Doc, Tone};
 use crate::store::error::Doing;
 use crate::store::{ArchivePath, Error, Result, Root, text};
@@ -26,6 +25,16 @@ pub struct Yes {
     /// Do not ask. The write is recorded as unattended
     #[arg(long, short)]
     pub yes: bool,
+}
+
+/// The options of a write that needs a reason.
+#[derive(clap::Args)]
+pub struct Why {
+    /// Why. It stays in the ledger
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub reason: String,
+    #[command(flatten)]
+    pub yes: Yes,
 }
 
 pub struct Ui {
@@ -129,33 +138,18 @@ impl Ui {
         let seed = archive.seed()?;
         let mut consent = Consent::Unattended;
         if !yes {
-            let plan = archive.plan(request, seed)?;
+            let plan = progress::during("checking", |_| archive.plan(request, seed))?;
             if !plan.is_empty() {
                 self.confirm(&plan.title, &present::plan::plan(&plan))?;
             }
             consent = Consent::Confirmed(plan.digest());
         }
-        let done = archive.commit(request, seed, &consent)?;
+        // A spinner would draw over ssh-keygen's question for a passphrase.
+        let spins = progress::is_shown()
+            && archive.read(|snapshot| snapshot.level()).is_ok_and(|level| level < Level::Signed);
+        let mut commit = || archive.commit(request, seed, &consent);
+        let done = if spins { progress::during("writing", |_| commit()) } else { commit() }?;
         self.reply(&done, || present::plan::done(&done))
-    }
-
-    /// Runs `work`, with a bar on a terminal's stderr if it reports progress for long.
-    pub fn progress<T>(&self, verb: &'static str, work: impl FnOnce(Progress<'_>) -> T) -> T {
-        let (started, bar, shown) = (Instant::now(), OnceLock::new(), io::stderr().is_terminal());
-        let result = work(&|done, total| {
-            if shown && started.elapsed() > Duration::from_millis(200) {
-                let style = || {
-                    ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}")
-                        .unwrap_or_else(|_| ProgressStyle::default_bar())
-                };
-                let bar = bar
-                    .get_or_init(|| ProgressBar::new(total).with_style(style()).with_message(verb));
-                bar.set_length(total);
-                bar.set_position(done);
-            }
-        });
-        bar.get().map(ProgressBar::finish_and_clear);
-        result
     }
 }
 

@@ -10,7 +10,10 @@ fn wrong_usage_exits_2_and_suggests_the_near_miss() {
     let lab = Lab::new();
     let id = lab.record("The rod is rigid", &[]);
     for (arguments, near) in [
-        (vec!["aprove"], "approve"),
+        (vec!["aprove"], "did you mean approve?"),
+        (vec!["hook", "pre-comit"], "did you mean pre-commit?"),
+        (vec!["gate", "--claim=A", "--type=casual", "--record=a"], "did you mean causal?"),
+        (vec!["propose"], "`custody propose --summary "),
         (vec!["log", "--limt", "3"], "--limit"),
         (vec!["diff", "runs/perod.csv"], "runs/period.csv"),
         (vec!["show", &id.replace("vation", "vaton")], &id),
@@ -53,5 +56,16 @@ fn help_completions_and_the_man_page_know_the_commands() {
     assert!(lab.text(&["--help"]).contains("Propose and approve:\n  propose"));
     assert!(lab.text(&["accept", "--help"]).contains("Example:\n  custody accept"));
     assert!(lab.text(&["completions", "zsh"]).contains("--receipt-only"));
-    assert!(lab.text(&["man"]).contains(".SH \"CUSTODY REAFFIRM\""));
+    assert!(lab.text(&["man"]).contains("\n.SS custody reaffirm "));
+}
+
+#[test]
+fn a_shortened_id_and_a_kind_in_capitals_are_understood() {
+    let lab = Lab::new();
+    let base = lab.record("The rod is rigid", &[]);
+    let claim = lab.record("So it is stiff", &["--kind", "claim", "--rests-on", &base[..16]]);
+    let listed = lab.ok(&["log", "--kind", "Claim"]);
+    assert_eq!(listed[0]["record"]["record_id"], claim);
+    assert_eq!(listed[0]["record"]["relations"][0]["target_id"], base);
+    assert!(lab.text(&["log", "--kind", "clam"]).contains("Did you mean claim?"));
 }

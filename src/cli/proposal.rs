@@ -1,0 +1,96 @@
+//! The arguments that say what a new record holds, for `propose`, `record` and `run`.
+
+use std::fs::File;
+use std::io;
+
+use super::ui::Ui;
+use crate::archive::Archive;
+use crate::ingest::draft::SIZE_LIMIT;
+use crate::ingest::{Cite, Proposal};
+use crate::store::error::Doing;
+use crate::store::root::read_at_most;
+use crate::store::{Result, Root};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("what").args(["file", "summary"]).required(true))]
+pub struct Content {
+    /// A JSON file with a record, or with {record, source_registrations}; - is stdin
+    #[arg(conflicts_with = "kind")]
+    file: Option<String>,
+    /// What the record says
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    summary: Option<String>,
+    #[command(flatten)]
+    details: Details,
+}
+
+/// What any command that makes a record can be told beside its summary.
+#[derive(clap::Args)]
+pub struct Details {
+    /// observation (the default), claim, decision, negative_result, protocol, …
+    #[arg(long)]
+    kind: Option<String>,
+    /// Lines that support it. A file that is no source yet becomes one
+    #[arg(long, value_name = "PATH:A-B")]
+    cite: Vec<String>,
+    /// A record that it rests on
+    #[arg(long, value_name = "ID")]
+    rests_on: Vec<String>,
+    /// Who writes it; agent-cli unless given
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// The writer's session
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+    /// A further value of the payload
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+pub fn cites(ui: &Ui, root: &Root, typed: &[String]) -> Result<Vec<Cite>> {
+    typed.iter().map(|cite| Cite::parse(cite, |path| ui.path(root, path))).collect()
+}
+
+impl Details {
+    pub fn proposal(self, ui: &Ui, archive: &mut Archive, summary: &str) -> Result<Proposal> {
+        let proposal = Proposal::new(self.kind.as_deref().unwrap_or("observation"), summary);
+        self.add_to(proposal, ui, archive)
+    }
+
+    fn add_to(self, mut proposal: Proposal, ui: &Ui, archive: &mut Archive) -> Result<Proposal> {
+        self.set.iter().try_for_each(|assignment| proposal.set(assignment))?;
+        for typed in &self.rests_on {
+            match archive.read(|snapshot| snapshot.story(typed)) {
+                Ok(story) => proposal.rest_on(story.id().as_str()),
+                Err(error) if error.code == "ambiguous" => return Err(error),
+                // The door refuses it, and logs that.
+                Err(_) => proposal.rest_on(typed),
+            }
+        }
+        Ok(Proposal {
+            cites: cites(ui, &archive.root, &self.cite)?,
+            agent: self.agent,
+            session: self.session,
+            ..proposal
+        })
+    }
+}
+
+impl Content {
+    pub fn proposal(self, ui: &Ui, archive: &mut Archive) -> Result<Proposal> {
+        let Some(file) = &self.file else {
+            return self.details.proposal(ui, archive, &self.summary.unwrap_or_default());
+        };
+        // UTF-16 and indentation make a file larger than its draft.
+        let limit = 8 * SIZE_LIMIT as u64;
+        let (name, bytes) = match file.as_str() {
+            "-" => ("stdin", read_at_most(io::stdin(), 0, limit)),
+            name => (
+                name,
+                File::open(ui.folder.join(name)).and_then(|file| read_at_most(file, 0, limit)),
+            ),
+        };
+        let proposal = Proposal::from_file(name, &bytes.doing(format_args!("read {name}"))?)?;
+        self.details.add_to(proposal, ui, archive)
+    }
+}
