@@ -194,6 +194,13 @@ impl Line {
         }
     }
 
+    fn trim_end(&mut self) {
+        while self.spans.pop_if(|last| last.text.trim_end().is_empty()).is_some() {}
+        if let Some(last) = self.spans.last_mut() {
+            last.text.truncate(last.text.trim_end().len());
+        }
+    }
+
     /// Breaks at spaces, and inside a word only if it is longer than a line. The link stays with
     /// the first line.
     fn wrapped(&self, width: usize) -> Vec<Self> {
@@ -210,6 +217,8 @@ impl Line {
                 while !word.is_empty() {
                     let needed = word.trim_end().width();
                     let cut = match () {
+                        // A last column that is too narrow to hang in starts a line of its own.
+                        () if lines.is_empty() && used == self.indent && indent < used => 0,
                         () if used + needed <= width || needed == 0 => word.len(),
                         () if used > indent && indent + needed <= width => 0,
                         () if used > indent => fitting(word, width.saturating_sub(used)),
@@ -223,6 +232,10 @@ impl Line {
                     }
                     (used, word) = (used + now.width(), later);
                     if !word.is_empty() {
+                        // A space past the edge would make a terminal start a blank line.
+                        if used > width {
+                            line.trim_end();
+                        }
                         lines.push(std::mem::take(&mut line));
                         line.plain(" ".repeat(indent));
                         used = indent;
@@ -257,6 +270,14 @@ mod tests {
         let lines: Vec<String> =
             doc.wrapped(9).iter().map(|line| line.text().trim_end().to_owned()).collect();
         assert_eq!(lines, ["- one two", "  漢字漢", "  字漢字"]);
+    }
+
+    #[test]
+    fn a_narrow_last_column_moves_below_and_no_space_passes_the_edge() {
+        let mut doc = Doc::default();
+        doc.line().plain("id  current ").hang().plain("a fourteen cols end");
+        let lines: Vec<String> = doc.wrapped(17).iter().map(Line::text).collect();
+        assert_eq!(lines, ["id  current ", "  a fourteen cols", "  end"]);
     }
 
     #[test]
