@@ -28,6 +28,14 @@ pub struct Proposed {
     pub error: Option<Error>,
 }
 
+impl Proposed {
+    pub(super) fn refused(mut error: Error) -> Self {
+        let violations = error.findings();
+        error.violations.clear();
+        Self { status: "refused", violations, error: Some(error), ..Self::default() }
+    }
+}
+
 /// Makes the record of a draft, and the registrations that it needs.
 pub(super) type Build<'a> =
     &'a dyn Fn(&Snapshot<'_>, &Composer) -> Result<(Record, Vec<Registration>)>;
@@ -82,11 +90,9 @@ impl Archive {
                     ..reply
                 })
             }
-            Err(mut error) if error.refused => {
+            Err(error) if error.refused => {
                 self.log_refusal(&error, &agent, &summary);
-                let violations = error.findings();
-                error.violations.clear();
-                Ok(Proposed { status: "refused", violations, error: Some(error), ..reply })
+                Ok(Proposed { record_id: reply.record_id, ..Proposed::refused(error) })
             }
             Err(error) => Err(error),
         }

@@ -50,17 +50,11 @@ impl Archive {
     /// The command's output goes to `stdout` as it comes. A check that fails still gives a draft.
     pub fn run(&mut self, run: &Run, stdout: Stdio) -> Result<Ran> {
         match self.admit(run) {
-            Err(mut error) if error.refused => {
-                self.log_refusal(&error, "", "");
-                let violations = error.findings();
-                error.violations.clear();
-                let proposed = Proposed {
-                    status: "refused",
-                    violations,
-                    error: Some(error),
-                    ..Proposed::default()
-                };
-                return Ok(Ran { proposed, observed: None });
+            Err(error) if error.refused => {
+                let Proposal { agent, record, .. } = &run.proposal;
+                let agent = agent.as_deref().unwrap_or(Proposal::DEFAULT_AGENT);
+                self.log_refusal(&error, agent, record["payload"]["summary"].text());
+                return Ok(Ran { proposed: Proposed::refused(error), observed: None });
             }
             admitted => admitted?,
         }

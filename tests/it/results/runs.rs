@@ -186,3 +186,11 @@ fn nothing_from_the_ledger_is_run_unasked() {
     lab.tamper(|text| text.replace("printf x", "printf xx"));
     lab.refused(&["rerun", &id], "is not run again");
 }
+
+#[test]
+fn a_run_that_is_refused_before_it_starts_is_logged_with_its_agent_and_summary() {
+    let lab = Lab::new();
+    assert_eq!(lab.run_script(".env", "true", &["--agent", "agent-fitter"]).0, 1);
+    let logged = &lab.ok(&["refusals"])[0];
+    assert_eq!([&logged["agent"], &logged["summary"]], ["agent-fitter", "The fit in .env"]);
+}
