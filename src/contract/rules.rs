@@ -71,7 +71,8 @@ impl Rules {
                 label: words(&entry["label"]),
                 statement: words(&entry["statement"]),
                 severity: words(&entry["severity"]),
-                incident: Some(words(origin)).filter(|it| is_on(origin) && !it.trim().is_empty()),
+                incident: Some(words(origin))
+                    .filter(|it| origin.is_truthy() && !it.trim().is_empty()),
             }
         };
         self.entries().map(invariant).collect()
@@ -98,18 +99,6 @@ impl Rules {
 pub fn name(entry: &Json) -> String {
     let mut names = ["id", "label"].into_iter().map(|key| words(&entry[key]));
     names.find(|name| !name.is_empty()).unwrap_or_else(|| "an invariant with no id".to_owned())
-}
-
-/// Python's truthiness.
-pub fn is_on(value: &Json) -> bool {
-    match value {
-        Json::Null => false,
-        Json::Bool(value) => *value,
-        Json::Number(_) => value.number() != Some(0.0),
-        Json::String(text) => !text.is_empty(),
-        Json::Array(items) => !items.is_empty(),
-        Json::Object(_) => value.members().next().is_some(),
-    }
 }
 
 fn words(value: &Json) -> String {

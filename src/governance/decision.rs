@@ -9,7 +9,7 @@ use super::shape::Shape::{All, Closed, IfSet, Is, List, Nullable, OneOf, Open};
 use super::shape::{
     self, ANY, ARRAY, FILLED, FLAG, Field, HASH, OBJECT, SCALAR, STRING, Shape, TEXT,
 };
-use super::value::{amount, hash, holds, is_set, is_true, strays, trim};
+use super::value::{amount, hash, holds, is_true, strays, trim};
 use crate::store::Json;
 use crate::store::json::object;
 
@@ -190,9 +190,10 @@ fn is_bounded(value: &Json) -> bool {
             let text = trim(text).to_lowercase();
             !BLANKS.contains(&text.as_str()) && !HEDGES.iter().any(|hedge| text.contains(hedge))
         }
-        Json::Array(items) => is_set(value) && items.iter().all(is_bounded),
+        Json::Array(items) => value.is_truthy() && items.iter().all(is_bounded),
         Json::Object(_) => {
-            is_set(value) && value.members().all(|(key, item)| !key.is_empty() && is_bounded(item))
+            value.is_truthy()
+                && value.members().all(|(key, item)| !key.is_empty() && is_bounded(item))
         }
     }
 }

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::Context;
 use super::shape::FLAG;
 use super::shape::Shape::{self, Open, Optional};
-use super::value::{hash, is_set, label};
+use super::value::{hash, label};
 use crate::store::digest::hex;
 use crate::store::json::object;
 use crate::store::{Error, Json, Result, secrets};
@@ -106,7 +106,7 @@ pub fn policy(task: &Json, profile: &Json, context: &Context) -> Result<Json> {
 
 /// Describes the failure as `policy` asks. Keeping the description is left to the host.
 pub fn record(failure: &Json, policy: &Json, context: &Context) -> Result<Json> {
-    let stated = |key: &str| Some(&failure[key]).filter(|value| is_set(value)).map(label);
+    let stated = |key: &str| Some(&failure[key]).filter(|value| value.is_truthy()).map(label);
     let code = stated("code").map_or("UNSPECIFIED".into(), |code| code.to_uppercase());
     let Class { name, effect, .. } = *classify(failure, &code)?;
     let blocking = effect == Effect::Breach || failure["blocking"] != Json::Bool(false);

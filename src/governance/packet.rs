@@ -8,7 +8,7 @@ use super::issues::{Code, Issues};
 use super::role::{self, GOVERNANCE_VERSION, Kind, Role, WRITES};
 use super::shape::Shape::{IfSet, OneOf, Open};
 use super::shape::{self, AMOUNT, ANY, ARRAY, FLAG, Field, NAMES, OBJECT, POSITIVE, STRING, Shape};
-use super::value::{amount, hash, holds, is_set, label, sorted, strays};
+use super::value::{amount, hash, holds, label, sorted, strays};
 use crate::store::Json;
 use crate::store::json::object;
 
@@ -118,7 +118,7 @@ fn check_scope(issues: &mut Issues, scope: &Json, role: &Role) {
 
 fn check_boundary(issues: &mut Issues, boundary: &Json, role: &Role) {
     issues.conform(Code::Evidence, "packet.evidence_boundary", boundary, &Open(REFERENCES));
-    let named = REFERENCES.iter().any(|(key, _)| is_set(&boundary[key]));
+    let named = REFERENCES.iter().any(|(key, _)| boundary[key].is_truthy());
     issues.require(
         Code::Evidence,
         [(
@@ -141,7 +141,7 @@ fn check_authority(issues: &mut Issues, packet: &Json) {
         Code::Approval,
         [
             (
-                !writes(packet) || is_set(&authority["approval_refs"]),
+                !writes(packet) || authority["approval_refs"].is_truthy(),
                 "a task that writes needs packet.authority.approval_refs",
             ),
             (

@@ -5,7 +5,7 @@ use super::issues::{Code, Issues};
 use super::packet::VISUALIZATION;
 use super::shape::Shape::{Closed, Nullable, OneOf, Open, Optional};
 use super::shape::{AMOUNT, ANY, COUNT, FLAG, Field, HASH, NAMES, POSITIVE, RANGE, Shape, TEXT};
-use super::value::{amount, holds, is_set, is_true, strings, trim};
+use super::value::{amount, holds, is_true, strings, trim};
 use crate::store::json::object;
 use crate::store::{Error, Json, Result};
 
@@ -120,7 +120,7 @@ pub fn reasons(operation: &Json) -> Vec<&'static str> {
         ("background_operation", is_true(&operation["background"])),
         ("external_provider", is_external(operation)),
         ("host_visualization", holds(&operation["capabilities"], VISUALIZATION)),
-        ("metered_cost", is_set(&operation["estimated_cost_usd"])),
+        ("metered_cost", operation["estimated_cost_usd"].is_truthy()),
         ("network_operation", is_true(&operation["network"])),
         ("out_of_scope", necessity(operation) == "out_of_scope"),
         ("parallel_operation", parallelism(operation) > 1.0),
@@ -135,7 +135,7 @@ fn necessity(operation: &Json) -> &str {
         ("goal_requirement_ref", "required"),
         ("benefit_ref", "useful_but_not_required"),
     ];
-    let implied = IMPLIED.iter().find(|(key, _)| is_set(&operation[key])).map(|(_, word)| *word);
+    let implied = IMPLIED.iter().find(|(key, _)| operation[key].is_truthy()).map(|(_, word)| *word);
     operation["necessity"].as_str().or(implied).unwrap_or("optional")
 }
 
@@ -181,7 +181,7 @@ fn estimate(operation: &Json) -> Json {
         "provider": provider(operation),
         "parallelism": or(operation.get("parallelism"), 1),
         "compute": if external { "external" } else if heavy { "heavy" } else { "light" },
-        "billing": if is_set(cost) { "metered" } else if external { "unknown" } else { "none" },
+        "billing": if cost.is_truthy() { "metered" } else if external { "unknown" } else { "none" },
         "estimated_cost_usd": cost.clone(),
         "cost_estimate_status": match cost {
             Json::Null if external => "unknown",

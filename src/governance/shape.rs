@@ -1,6 +1,6 @@
 //! What a JSON value must look like, as data.
 
-use super::value::{amount, integer, is_set, trim};
+use super::value::{amount, integer, trim};
 use crate::store::{Digest, Json};
 
 pub type Field = (&'static str, Shape);
@@ -29,7 +29,7 @@ use Shape::{All, Closed, IfSet, Is, List, Nullable, OneOf, Open, Optional};
 
 pub const ANY: Shape = Is("present", |_| true);
 pub const SCALAR: Shape = Is("a single value", |v| !matches!(v, Json::Array(_) | Json::Object(_)));
-pub const FILLED: Shape = Is("filled in", is_set);
+pub const FILLED: Shape = Is("filled in", Json::is_truthy);
 pub const FLAG: Shape = Is("true or false", |v| matches!(v, Json::Bool(_)));
 pub const STRING: Shape = Is("a string", |v| v.as_str().is_some());
 pub const TEXT: Shape = Is("a string that is not blank", |v| !trim(v.text()).is_empty());
@@ -86,7 +86,7 @@ impl Shape {
                 .find(|faults| !faults.is_empty())
                 .unwrap_or_default(),
             Nullable(_) if value.is_null() => Vec::new(),
-            IfSet(_) if !is_set(value) => Vec::new(),
+            IfSet(_) if !value.is_truthy() => Vec::new(),
             Optional(shape) | Nullable(shape) | IfSet(shape) => shape.faults(name, value),
         }
     }

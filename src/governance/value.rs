@@ -17,18 +17,6 @@ pub fn is_sealed(object: &Json, key: &str) -> bool {
     rest.remove(key).is_some_and(|seal| seal.text() == hash(&rest))
 }
 
-/// Whether the value is anything but null, false, zero or empty.
-pub fn is_set(value: &Json) -> bool {
-    match value {
-        Json::Null => false,
-        Json::Bool(flag) => *flag,
-        Json::Number(_) => value.number() != Some(0.0),
-        Json::String(text) => !text.is_empty(),
-        Json::Array(items) => !items.is_empty(),
-        Json::Object(_) => value.members().next().is_some(),
-    }
-}
-
 pub fn is_true(value: &Json) -> bool {
     *value == Json::Bool(true)
 }
@@ -67,7 +55,7 @@ pub fn holds(list: &Json, wanted: &str) -> bool {
 pub fn strays(list: &Json, known: impl Fn(&Json) -> bool) -> Vec<&Json> {
     match list {
         Json::Array(items) => items.iter().filter(|item| !known(item)).collect(),
-        other if is_set(other) => vec![other],
+        other if other.is_truthy() => vec![other],
         _ => Vec::new(),
     }
 }

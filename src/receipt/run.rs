@@ -10,7 +10,7 @@ use jiff::Timestamp;
 
 use super::{Git, Input, Output, Receipt, command};
 use crate::store::error::Doing;
-use crate::store::{ArchivePath, Digest, Error, Result, Root, git, layout};
+use crate::store::{ArchivePath, Digest, Error, Result, Root, git};
 
 /// File times advance in ticks: 10 ms at most on Linux, 16 ms on Windows. On a coarser file
 /// system, the same bytes written twice within a tick count as not written.
@@ -86,13 +86,10 @@ pub fn working_folder(root: &Root, folder: Option<&ArchivePath>) -> Result<PathB
     root.resolve(folder).doing(format_args!("enter the working folder {folder}"))
 }
 
-fn is_managed(path: &ArchivePath) -> bool {
-    layout::MANAGED.iter().any(|folder| path.is_within(folder))
-}
-
 /// Refuses, before a long run rather than after it, files that could not become sources.
 fn refuse_unfit(inputs: &[ArchivePath], outputs: &BTreeSet<&ArchivePath>) -> Result<()> {
-    if let Some(path) = inputs.iter().chain(outputs.iter().copied()).find(|path| is_managed(path)) {
+    if let Some(path) = inputs.iter().chain(outputs.iter().copied()).find(|path| path.is_managed())
+    {
         let message = format!("{path} lies among the archive's own files");
         return Err(Error::usage(message, "keep inputs and outputs in another folder"));
     }
@@ -124,7 +121,7 @@ fn hash_inputs(
         inputs.insert(path.clone(), seen.digest);
     }
     for path in named {
-        let is_new = !inputs.contains_key(&path) && !outputs.contains(&path) && !is_managed(&path);
+        let is_new = !inputs.contains_key(&path) && !outputs.contains(&path) && !path.is_managed();
         if is_new && let Ok(seen) = Seen::at(root, &path) {
             inputs.insert(path, seen.digest);
         }
@@ -138,7 +135,7 @@ fn repository(root: &Root, outputs: &BTreeSet<&ArchivePath>) -> Option<Git> {
     // Each entry is two letters, a space, and a path from the top of the repository.
     let is_excused = |entry: &str| {
         let path = entry.get(3..).and_then(|path| path.strip_prefix(&prefix)?.parse().ok());
-        path.is_some_and(|path| is_managed(&path) || outputs.contains(&path))
+        path.is_some_and(|path: ArchivePath| path.is_managed() || outputs.contains(&path))
     };
     let status = git::ask(root.path(), &["status", "--porcelain", "-z", "--no-renames", "-uall"]);
     let clean = status

@@ -54,6 +54,11 @@ impl ArchivePath {
         let rest = self.0.strip_prefix(folder);
         folder.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
+
+    /// Whether this is, or lies in, a folder that only `custody`, URM or git may write in.
+    pub fn is_managed(&self) -> bool {
+        super::layout::MANAGED.iter().any(|folder| self.is_within(folder))
+    }
 }
 
 impl FromStr for ArchivePath {

@@ -6,7 +6,7 @@ use super::NOT_LOADED;
 use crate::contract::disk::Disk;
 use crate::contract::manifest::Manifest;
 use crate::contract::report::{Outcome, listed};
-use crate::contract::rules::{Rules, is_on, name};
+use crate::contract::rules::{Rules, name};
 use crate::contract::yaml::Value;
 use crate::store::{Json, text};
 
@@ -44,7 +44,7 @@ fn spec(rules: &Rules) -> Option<String> {
 pub fn bindings(manifest: &Manifest, rules: Option<&Rules>, check: &mut Outcome) {
     let Some(rules) = rules else { return check.info(NOT_LOADED) };
     let critical = || rules.critical();
-    let is_bound = |entry: &&Json| is_on(&entry["binding"]["origin_episode"]);
+    let is_bound = |entry: &&Json| entry["binding"]["origin_episode"].is_truthy();
     match critical().count() {
         0 => return check.info("no invariant is critical"),
         all => check.pass(format_args!("critical invariants with an incident: {all} of {all}")),
@@ -71,7 +71,8 @@ pub fn bindings(manifest: &Manifest, rules: Option<&Rules>, check: &mut Outcome)
     }
 
     let is_undated = |entry: &&Json| {
-        is_on(&entry["binding"]["violation_count"]) && !is_on(&entry["binding"]["last_triggered"])
+        entry["binding"]["violation_count"].is_truthy()
+            && !entry["binding"]["last_triggered"].is_truthy()
     };
     let undated = listed(critical().filter(is_undated).map(name));
     if !undated.is_empty() {

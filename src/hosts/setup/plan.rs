@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffTag};
 use super::Edited;
 use crate::hosts::links;
 use crate::store::error::Doing;
-use crate::store::{Error, Problem, Result, Root, files, layout, root, text};
+use crate::store::{Error, Problem, Result, Root, files, root, text};
 
 const BOM: &str = "\u{feff}";
 
@@ -54,8 +54,7 @@ impl Plan {
     ) -> Result<()> {
         let on_disk = links::resolve(&root.join(path));
         // In a cloned archive, a link could aim this write at any file of the user's.
-        let inside = root.relative(&on_disk);
-        if inside.is_none_or(|file| layout::MANAGED.iter().any(|folder| file.is_within(folder))) {
+        if root.relative(&on_disk).is_none_or(|file| file.is_managed()) {
             return Err(stray_link(path, &on_disk));
         }
         self.edit_at(path, on_disk, false, edit)

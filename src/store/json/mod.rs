@@ -114,6 +114,18 @@ impl Json {
         matches!(self, Self::Object(_))
     }
 
+    /// Python's truthiness, by which MICA and URM go: anything but null, false, zero or empty.
+    pub fn is_truthy(&self) -> bool {
+        match self {
+            Self::Null => false,
+            Self::Bool(value) => *value,
+            Self::Number(_) => self.number() != Some(0.0),
+            Self::String(text) => !text.is_empty(),
+            Self::Array(items) => !items.is_empty(),
+            Self::Object(object) => !object.0.is_empty(),
+        }
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         if let Self::String(text) = self { Some(text) } else { None }
     }
