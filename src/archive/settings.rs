@@ -90,4 +90,24 @@ mod tests {
         let slip = Settings::parse("# who approves\naproval = \"signed\"").unwrap_err();
         assert_eq!((slip.line, slip.hint.as_str()), (2, "did you mean approval?"));
     }
+
+    #[test]
+    fn a_new_archives_file_shows_every_key_with_its_default() {
+        let lines = include_str!("../../data/custody.toml").lines();
+        let is_key = |line: &&str| line.split(' ').nth(1) == Some("=");
+        let shown: Vec<_> =
+            lines.filter_map(|line| line.strip_prefix("# ")).filter(is_key).collect();
+
+        // The complaint about an unknown key lists the known ones.
+        let complaint = Settings::parse("unknown = 1").unwrap_err().message;
+        let mut known: Vec<_> = complaint.split('`').skip(3).step_by(2).collect();
+        let mut keys: Vec<_> = shown.iter().filter_map(|line| line.split(' ').next()).collect();
+        known.sort_unstable();
+        keys.sort_unstable();
+        assert_eq!(keys, known);
+
+        let shown = Settings::parse(&shown.join("\n")).unwrap();
+        let defaults = Settings { title: None, person: None, signing_key: None, ..shown };
+        assert_eq!(defaults, Settings::default());
+    }
 }
