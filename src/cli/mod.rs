@@ -7,6 +7,7 @@ mod environment;
 mod find;
 mod health;
 mod help;
+mod interrupt;
 mod ledger;
 mod log;
 mod man;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::Stdio;
 
 use super::help::example;
+use super::interrupt;
 use super::progress;
 use super::proposal::Details;
 use super::ui::{Outcome, Ui};
@@ -107,7 +108,9 @@ impl Command {
                     true => ui.aside(&shown),
                     false => ui.confirm("Run this command", &shown)?,
                 }
-                let rerun = archive.rerun(&recipe, yes, child_output(ui))?;
+                let rerun = interrupt::deferred(|stop| {
+                    archive.rerun(&recipe, yes, child_output(ui), stop)
+                })?;
                 ui.reply(&rerun, || present::results::rerun(&recipe, &rerun))
                     .map(|_| rerun.reproduced)
             }

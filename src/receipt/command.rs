@@ -3,13 +3,17 @@
 use std::borrow::Cow;
 use std::io;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
 
 use crate::store::error::Doing;
 use crate::store::{Error, Result, text};
 
-/// Runs `argv` in `folder` with no shell, and gives its exit code. Its standard error is ours.
-pub fn execute(argv: &[String], folder: &Path, stdin: Stdio, stdout: Stdio) -> Result<i32> {
+/// Says whether the person has asked for the work to stop.
+pub type Stop<'a> = &'a dyn Fn() -> bool;
+
+/// Starts `argv` in `folder` with no shell. Its standard error is ours.
+pub fn start(argv: &[String], folder: &Path, stdin: Stdio, stdout: Stdio) -> Result<Running> {
     let Some((program, arguments)) = argv.split_first() else {
         return Err(Error::usage("there is no command to run", "name one after --"));
     };
@@ -19,19 +23,62 @@ pub fn execute(argv: &[String], folder: &Path, stdin: Stdio, stdout: Stdio) -> R
         false => Command::new(program),
     };
     command.args(arguments).current_dir(folder).env("PWD", folder).stdin(stdin).stdout(stdout);
-    let name = quoted(program);
-    let mut child = command.spawn().map_err(|cause| {
+    let name = quoted(program).into_owned();
+    let child = command.spawn().map_err(|cause| {
         let hint = match cause.kind() {
             io::ErrorKind::NotFound => "check its name; for pipes and redirection, use sh -c '…'",
             _ => "make it executable, or put its interpreter first",
         };
         Error::failed("cannot_start", format_args!("cannot start {name}: {cause}"), hint)
     })?;
-    let status = child.wait().doing(format_args!("wait for {name}"))?;
-    status.code().ok_or_else(|| {
-        let message = format!("{name} was stopped before its end ({status})");
-        Error::failed("interrupted", message, "nothing was recorded; run it again")
-    })
+    Ok(Running { child, name })
+}
+
+pub struct Running {
+    child: Child,
+    name: String,
+}
+
+impl Running {
+    /// Its exit code.
+    pub fn wait(mut self) -> Result<i32> {
+        let status = self.child.wait();
+        self.code(status)
+    }
+
+    /// As [`Self::wait`]. After a request to stop, the command has a moment to end by itself, as
+    /// it will if it got the same Ctrl-C, and is then killed.
+    pub fn wait_unless(mut self, stop: Stop) -> Result<i32> {
+        const GRACE: Duration = Duration::from_secs(2);
+        let mut asked_at = None;
+        let status = loop {
+            if let Some(status) = self.child.try_wait().transpose() {
+                break status;
+            }
+            if stop() && asked_at.get_or_insert_with(Instant::now).elapsed() > GRACE {
+                _ = self.child.kill();
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        };
+        proceed(stop)?;
+        self.code(status)
+    }
+
+    fn code(&self, status: io::Result<ExitStatus>) -> Result<i32> {
+        let status = status.doing(format_args!("wait for {}", self.name))?;
+        let stopped =
+            || interrupted(format!("{} was stopped before its end ({status})", self.name));
+        status.code().ok_or_else(stopped)
+    }
+}
+
+/// Fails once the person has asked to stop.
+pub fn proceed(stop: Stop) -> Result<()> {
+    if stop() { Err(interrupted("the work was stopped".to_owned())) } else { Ok(()) }
+}
+
+fn interrupted(message: String) -> Error {
+    Error::failed("interrupted", message, "nothing was recorded; run it again")
 }
 
 /// Whether a program is named by its path, rather than looked up in `PATH`.

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use crate::store::{ArchivePath, Digest};
 
 pub use check::Check;
-pub use command::command_line;
+pub use command::{Stop, command_line};
 pub use rerun::{Rerun, rerun};
 pub use run::run;
 pub use verdict::{Checked, Judgement, Verdict, verdict};

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::run::{Seen, working_folder};
 use super::scratch::Scratch;
-use super::{Receipt, command};
+use super::{Receipt, Stop, command};
 use crate::store::{ArchivePath, Digest, Result, Root};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -32,9 +32,9 @@ pub struct Comparison {
 
 /// Runs the command with no standard input. The copy is no sandbox: the command can do all that
 /// its user can, so the caller must show it and ask first.
-pub fn rerun(root: &Root, receipt: &Receipt, stdout: Stdio) -> Result<Rerun> {
+pub fn rerun(root: &Root, receipt: &Receipt, stdout: Stdio, stop: Stop) -> Result<Rerun> {
     let paths = || receipt.outputs.iter().map(|output| &output.path);
-    let scratch = Scratch::of(root, paths())?;
+    let scratch = Scratch::of(root, paths(), stop)?;
     let working = working_folder(scratch.root(), receipt.folder.as_ref())?;
     let redirect = |word: &String| scratch.redirect(word, &working, receipt.archive.as_deref());
     let argv: Vec<String> = receipt.argv.iter().map(redirect).collect();
@@ -43,7 +43,7 @@ pub fn rerun(root: &Root, receipt: &Receipt, stdout: Stdio) -> Result<Rerun> {
     let changed_inputs = changed.map(|input| input.path.clone()).collect();
     let originals: Vec<_> = paths().map(|path| (path, Seen::at(root, path).ok())).collect();
 
-    let exit_code = command::execute(&argv, &working, Stdio::null(), stdout)?;
+    let exit_code = command::start(&argv, &working, Stdio::null(), stdout)?.wait_unless(stop)?;
 
     let outputs = receipt.outputs.iter().map(|output| {
         let (recorded, found) = (output.sha256, digest(&output.path));

@@ -44,7 +44,7 @@ pub fn run(
     }
 
     let started_at = clock();
-    let exit_code = command::execute(argv, &working, Stdio::inherit(), stdout)?;
+    let exit_code = command::start(argv, &working, Stdio::inherit(), stdout)?.wait()?;
     let ended_at = clock();
 
     let outputs = outputs.into_iter().zip(before).map(|(path, before)| {

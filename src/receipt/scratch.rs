@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf, is_separator};
 
 use tempfile::TempDir;
 
+use super::command::{Stop, proceed};
 use crate::store::error::Doing;
-use crate::store::{ArchivePath, Error, Result, Root, layout};
+use crate::store::{ArchivePath, Error, Result, Root, files, layout};
 
 pub struct Scratch<'a> {
     original: &'a Root,
@@ -20,8 +21,9 @@ impl<'a> Scratch<'a> {
     pub fn of<'p>(
         original: &'a Root,
         without: impl Iterator<Item = &'p ArchivePath>,
+        stop: Stop,
     ) -> Result<Self> {
-        let holder = TempDir::with_prefix("custody-rerun-").doing("make a scratch folder")?;
+        let holder = files::private_folder("custody-rerun-").doing("make a scratch folder")?;
         // The name may land in a shell script, unquoted.
         let folder = holder.path().join(original.name().replace(|c| !is_in_name(c), "_"));
         fs::create_dir(&folder).doing("make a scratch folder")?;
@@ -34,6 +36,7 @@ impl<'a> Scratch<'a> {
         left_out.extend(without.filter_map(|path| original.resolve(path).ok()));
         let mut pending = vec![(original.path().to_owned(), scratch.copy.path().to_owned())];
         while let Some((from, to)) = pending.pop() {
+            proceed(stop)?;
             if !left_out.contains(&from) {
                 let names = scratch.copy_entry(&from, &to);
                 let names =

@@ -52,7 +52,7 @@ impl Lab {
     }
 
     fn rerun(&self, receipt: &Receipt) -> Rerun {
-        rerun(&self.root, receipt, Stdio::null()).unwrap()
+        rerun(&self.root, receipt, Stdio::null(), &|| false).unwrap()
     }
 }
 
@@ -168,6 +168,23 @@ fn the_copy_has_no_history_and_no_local_state() {
     let receipt = lab.sh("ls -A > out.json");
     let listing = Digest::of("in.json\nout.json\nruns\n");
     assert_eq!(lab.rerun(&receipt).outputs[0].found, Some(listing));
+}
+
+#[test]
+fn the_copy_is_closed_to_other_users() {
+    let lab = Lab::new();
+    let receipt = lab.sh("ls -ld .. | cut -c1-10 > out.json");
+    assert_eq!(lab.rerun(&receipt).outputs[0].found, Some(Digest::of("drwx------\n")));
+}
+
+#[test]
+fn a_rerun_that_is_stopped_while_copying_runs_nothing() {
+    let lab = Lab::new();
+    let mark = lab.holder.path().join("ran");
+    let receipt = lab.run(&["touch", mark.to_str().unwrap()]);
+    fs::remove_file(&mark).unwrap();
+    let stopped = rerun(&lab.root, &receipt, Stdio::null(), &|| true).unwrap_err();
+    assert_eq!((stopped.code, mark.exists()), ("interrupted", false));
 }
 
 #[test]

@@ -91,6 +91,14 @@ pub fn beside(path: &Path) -> io::Result<NamedTempFile> {
     builder.tempfile_in(path.parent().unwrap_or(Path::new(".")))
 }
 
+/// A temporary folder that other users cannot look into, for copies of what an archive holds.
+pub fn private_folder(prefix: &str) -> io::Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix(prefix).tempdir()
+}
+
 /// Removes the unfinished files that dead processes left in a folder.
 pub fn sweep(folder: &Path) {
     const SURELY_ABANDONED: Duration = Duration::from_secs(24 * 60 * 60);

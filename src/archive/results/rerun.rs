@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use crate::archive::{Archive, Snapshot};
 use crate::ledger::RecordId;
-use crate::receipt::{self, Receipt, Rerun};
+use crate::receipt::{self, Receipt, Rerun, Stop};
 use crate::store::{Error, Result};
 
 /// A command that `run` once observed. A front shows it, and asks, before [`Archive::rerun`].
@@ -40,8 +40,14 @@ impl Snapshot<'_> {
 
 impl Archive {
     /// Runs what was shown, on a scratch copy. `unattended` means that nobody was asked.
-    pub fn rerun(&mut self, recipe: &Recipe, unattended: bool, stdout: Stdio) -> Result<Rerun> {
+    pub fn rerun(
+        &mut self,
+        recipe: &Recipe,
+        unattended: bool,
+        stdout: Stdio,
+        stop: Stop,
+    ) -> Result<Rerun> {
         self.permit_unsigned(unattended, &recipe.summary)?;
-        receipt::rerun(&self.root, &recipe.receipt, stdout)
+        receipt::rerun(&self.root, &recipe.receipt, stdout, stop)
     }
 }

@@ -46,7 +46,7 @@ pub fn rewritten_lines(root: &Root, excused: impl Fn(&str) -> bool) -> Result<Ve
 /// staged is absent from it.
 pub fn staged_copy(root: &Root, paths: &[impl AsRef<str>]) -> Result<TempDir> {
     let repository = Repository::around(root)?;
-    let folder = tempfile::tempdir().doing("make a scratch folder")?;
+    let folder = files::private_folder("custody-staged-").doing("make a scratch folder")?;
     let copy = Root::at(folder.path())?;
     for (path, blob) in list(&repository, Tree::Staged, paths)? {
         let bytes = blob.read(&repository)?;

@@ -136,6 +136,26 @@ fn a_correction_cannot_turn_a_fail_into_a_pass() {
     assert_eq!(lab.verdict_of(&id), "fail");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_rerun_that_a_signal_ends_leaves_no_scratch_copy() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let lab = Lab::new();
+    // A terminal signals both programs. `kill` signals custody alone, which must end the other.
+    let script = r#"touch out.txt; case $SIGNAL in
+        2) kill -INT $PPID $$;; 15) kill -TERM $PPID; exec sleep 600;; esac"#;
+    let run = ["run", "--output", "out.txt", "--summary", "Waits", "--", "sh", "-c", script];
+    let id = lab.approve_reply(&lab.ok(&run));
+    for signal in [2, 15] {
+        let temporary = tempfile::tempdir().unwrap();
+        let mut rerun = lab.command(&["rerun", &id, "--yes"]);
+        rerun.env("TMPDIR", temporary.path()).env("SIGNAL", signal.to_string());
+        assert_eq!(rerun.output().unwrap().status.signal(), Some(signal));
+        assert_eq!(temporary.path().read_dir().unwrap().count(), 0);
+    }
+}
+
 #[test]
 fn a_rerun_compares_outputs_and_leaves_the_archive_alone() {
     let lab = Lab::new();
