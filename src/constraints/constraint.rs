@@ -1,5 +1,9 @@
 //! A scenario that has been understood, and can run.
 
+use std::fmt::{self, Display};
+
+use serde::{Serialize, Serializer};
+
 use super::condition::Condition;
 use super::gherkin::{Example, Line, Scenario};
 use super::list::Lists;
@@ -20,7 +24,7 @@ pub struct Constraint {
     /// All must hold. A constraint on the primer has a quota and none of these.
     pub conditions: Vec<Condition>,
     pub quota: Option<Quota>,
-    pub outcome: Option<Outcome>,
+    pub outcome: Outcome,
     /// Each with the values that it replaces.
     pub tags: Vec<(String, Values)>,
     about_primer: bool,
@@ -28,11 +32,31 @@ pub struct Constraint {
     hint: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Outcome {
     Reject,
     Flag,
+    /// Nothing but the constraint's tags.
+    #[default]
+    Tag,
     LeaveOut,
+}
+
+impl Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Reject => "reject",
+            Self::Flag => "flag",
+            Self::Tag => "tag",
+            Self::LeaveOut => "leave out",
+        })
+    }
+}
+
+impl Serialize for Outcome {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 impl Constraint {
@@ -83,9 +107,7 @@ impl Constraint {
                 false
             }
             Step::Quota(quota) => self.quota.replace(quota).is_some(),
-            Step::Reject => self.outcome.replace(Outcome::Reject).is_some(),
-            Step::Flag => self.outcome.replace(Outcome::Flag).is_some(),
-            Step::LeaveOut => self.outcome.replace(Outcome::LeaveOut).is_some(),
+            Step::Then(outcome) => std::mem::replace(&mut self.outcome, outcome) != Outcome::Tag,
             Step::Say(message) => self.message.replace(message).is_some(),
             Step::Advise(hint) => self.hint.replace(hint).is_some(),
         };
@@ -98,7 +120,7 @@ impl Constraint {
     }
 
     fn check_whole(&self) -> Result<(), (&'static str, &'static str)> {
-        let leaves_out = self.outcome == Some(Outcome::LeaveOut);
+        let leaves_out = self.outcome == Outcome::LeaveOut;
         if self.about_primer || self.quota.is_some() || leaves_out {
             let whole = self.quota.is_some()
                 && leaves_out
@@ -108,7 +130,7 @@ impl Constraint {
             whole.then_some(()).ok_or(("this scenario about the primer cannot run", cure))
         } else if self.conditions.is_empty() {
             Err(("this scenario has no condition", "add a Given or When step"))
-        } else if self.outcome.is_none() && self.tags.is_empty() {
+        } else if self.outcome == Outcome::Tag && self.tags.is_empty() {
             Err((
                 "this scenario has no outcome",
                 "add `Then reject it`, `Then flag it` or `Then tag it \"TAG\"`",

@@ -84,15 +84,15 @@ impl Rulebook {
                 Ok(Some(Grounds { details, matched })) => {
                     let finding = constraint.finding(&details, matched);
                     match constraint.outcome {
-                        Some(Outcome::Reject) => judgement.violations.push(finding),
-                        Some(Outcome::Flag) => {
+                        Outcome::Reject => judgement.violations.push(finding),
+                        Outcome::Flag => {
                             if constraint.tags.iter().any(|tag| changes_labels(tag, write.payload))
                             {
                                 judgement.mislabelled.push(finding.clone());
                             }
                             judgement.flags.push(finding);
                         }
-                        Some(Outcome::LeaveOut) | None => {}
+                        Outcome::Tag | Outcome::LeaveOut => {}
                     }
                     judgement.replacing.extend_from_slice(&constraint.tags);
                 }

@@ -5,6 +5,7 @@
 
 mod condition;
 mod constraint;
+mod example;
 mod gherkin;
 mod glossary;
 mod judge;

@@ -4,11 +4,9 @@ use serde::Serialize;
 
 use super::constraint::{Constraint, Outcome};
 use super::gherkin::Example;
-use super::judge::{Case, Surroundings, Write};
-use super::primer::{self, Candidate};
+use super::judge::Surroundings;
 use super::rulebook::{Known, Rulebook};
 use super::starter;
-use crate::store::{ArchivePath, Error, Json, Result};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct RuleReport {
@@ -36,8 +34,7 @@ pub struct ConstraintReport {
     pub file: String,
     pub line: u32,
     pub text: String,
-    /// `reject`, `flag`, `tag` or `leave out`.
-    pub outcome: &'static str,
+    pub outcome: Outcome,
     /// How many were run.
     pub examples: usize,
     pub failures: Vec<String>,
@@ -90,127 +87,9 @@ impl Rulebook {
             file: constraint.file.clone(),
             line: constraint.line,
             text: constraint.text.clone(),
-            outcome: match constraint.outcome {
-                Some(Outcome::Reject) => "reject",
-                Some(Outcome::Flag) => "flag",
-                Some(Outcome::LeaveOut) => "leave out",
-                None => "tag",
-            },
+            outcome: constraint.outcome,
             examples: constraint.examples.len(),
             failures: constraint.examples.iter().filter_map(failure).collect(),
         }
-    }
-
-    fn catches(
-        &self,
-        constraint: &Constraint,
-        example: &Example,
-        world: &dyn Surroundings,
-    ) -> Result<bool> {
-        if constraint.quota.is_some() {
-            let candidates = candidates(example)?;
-            let kept =
-                primer::select(std::slice::from_ref(constraint), &candidates, usize::MAX).kept;
-            return Ok(!kept.into_iter().eq(0..candidates.len()));
-        }
-        let scene = Scene::of(example, world)?;
-        let write = Write {
-            kind: scene.kind,
-            payload: &scene.payload,
-            agent: scene.agent,
-            session: Some("example"),
-            cited: &scene.sources.iter().map(|(path, _)| path.clone()).collect::<Vec<_>>(),
-            previous: scene.previous.as_ref(),
-        };
-        Ok(Case::new(self, &write, &scene).meets(constraint)?.is_some())
-    }
-}
-
-fn malformed(cause: impl std::fmt::Display) -> Error {
-    Error::usage(cause, "correct the example")
-}
-
-/// The `entries` of a primer: `agent-a, agent-b positive neutral`, each a writer and its affects.
-fn candidates(example: &Example) -> Result<Vec<Candidate>> {
-    let entries = example.cells.iter().find(|(column, _)| column == "entries");
-    let (_, entries) = entries.ok_or_else(|| malformed("it has no `entries`"))?;
-    let candidate = |entry: &str| {
-        let mut words = entry.split_whitespace().map(str::to_owned);
-        Candidate { agent: words.next().unwrap_or_default(), affects: words.collect() }
-    };
-    Ok(entries.split(',').map(candidate).collect())
-}
-
-/// The write that a row of examples describes, and the archive around it.
-struct Scene<'a> {
-    kind: &'a str,
-    agent: &'a str,
-    payload: Json,
-    previous: Option<Json>,
-    peers: Vec<Json>,
-    sources: Vec<(ArchivePath, String)>,
-    world: &'a dyn Surroundings,
-}
-
-impl<'a> Scene<'a> {
-    fn of(example: &'a Example, world: &'a dyn Surroundings) -> Result<Self> {
-        let (payload, previous, peers, sources) = Default::default();
-        let mut scene = Self {
-            kind: "observation",
-            agent: "agent-example",
-            payload,
-            previous,
-            peers,
-            sources,
-            world,
-        };
-        for (column, cell) in &example.cells {
-            let value = cell.parse().unwrap_or_else(|_| Json::from(cell.as_str()));
-            match (column.as_str(), value) {
-                ("writer" | "source_agent", _) => scene.agent = cell,
-                ("kind", _) => scene.kind = cell,
-                ("before", value @ Json::Object(_)) => scene.previous = Some(value),
-                ("earlier", Json::Array(peers)) => {
-                    let record = |peer: Json| {
-                        if peer.is_object() {
-                            peer
-                        } else {
-                            [("summary", peer)].into_iter().collect()
-                        }
-                    };
-                    scene.peers = peers.into_iter().map(record).collect();
-                }
-                ("cites", Json::Object(files)) => {
-                    for (path, content) in files.iter() {
-                        let content =
-                            content.as_str().map_or_else(|| content.compact(), str::to_owned);
-                        scene.sources.push((path.parse().map_err(malformed)?, content));
-                    }
-                }
-                ("earlier", _) => return Err(malformed("`earlier` must be a JSON list")),
-                ("before" | "cites", _) => {
-                    return Err(malformed(format_args!("`{column}` must be a JSON object")));
-                }
-                (field, value) => *field.split('.').fold(&mut scene.payload, Json::entry) = value,
-            }
-        }
-        Ok(scene)
-    }
-}
-
-impl Surroundings for Scene<'_> {
-    fn session_peers(&self, _: &str) -> Result<Vec<Json>> {
-        Ok(self.peers.clone())
-    }
-
-    fn matching_source(&self, path: &ArchivePath) -> Option<Vec<u8>> {
-        self.sources
-            .iter()
-            .find(|(known, _)| known == path)
-            .map(|(_, content)| content.clone().into_bytes())
-    }
-
-    fn model_similarity(&self, model: &str, text: &str, others: &[&str]) -> Result<Vec<f32>> {
-        self.world.model_similarity(model, text, others)
     }
 }

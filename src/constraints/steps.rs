@@ -1,6 +1,7 @@
 //! The vocabulary: every step that a constraint may use, and what it becomes.
 
 use super::condition::Condition::{self, *};
+use super::constraint::Outcome;
 use super::list::{Entry, Lists, Tense};
 use super::payload::{Values, number};
 use super::phrase::Phrase;
@@ -16,10 +17,8 @@ pub enum Step {
     If(Condition),
     Primer,
     Quota(Quota),
-    Reject,
-    Flag,
+    Then(Outcome),
     Tag(String, Values),
-    LeaveOut,
     Say(String),
     Advise(String),
 }
@@ -77,11 +76,11 @@ pub const STEPS: &[(&str, Build)] = &[
     (r#"more than N entries come from sessions whose affect was always "VALUES""#, |a| {
         Ok(Step::Quota(Quota::Affect { most: a.count()?, always: a.values() }))
     }),
-    ("reject it", |_| Ok(Step::Reject)),
-    ("flag it", |_| Ok(Step::Flag)),
+    ("reject it", |_| Ok(Step::Then(Outcome::Reject))),
+    ("flag it", |_| Ok(Step::Then(Outcome::Flag))),
     (r#"tag it "TAG""#, |a| Ok(Step::Tag(a.text(), Values::new(&[])))),
     (r#"tag it "TAG" in place of "VALUES""#, |a| Ok(Step::Tag(a.text(), a.values()))),
-    ("leave out the rest", |_| Ok(Step::LeaveOut)),
+    ("leave out the rest", |_| Ok(Step::Then(Outcome::LeaveOut))),
     (r#"say "TEXT""#, |a| Ok(Step::Say(a.text()))),
     (r#"advise "TEXT""#, |a| Ok(Step::Advise(a.text()))),
 ];

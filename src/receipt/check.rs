@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::metric::number;
-use crate::store::{Error, Json, Result};
+use crate::store::{Error, Result};
 
 /// One item of a record's `payload.checks`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -90,7 +90,14 @@ impl FromStr for Check {
 
 impl Display for Op {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Json::of(self).text())
+        f.pad(match self {
+            Self::AtLeast => ">=",
+            Self::AtMost => "<=",
+            Self::Above => ">",
+            Self::Below => "<",
+            Self::Equal => "==",
+            Self::Unequal => "!=",
+        })
     }
 }
 
@@ -103,6 +110,7 @@ impl Display for Check {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::store::Json;
 
     fn check(text: &str) -> Check {
         text.parse().unwrap()
@@ -129,6 +137,7 @@ mod tests {
         ];
         for (op, expected) in table {
             let check = check(&format!("x {op} -1"));
+            assert_eq!((Json::of(&check.op).text(), &*check.op.to_string()), (op, op));
             assert_eq!([-2.0, -1.0, 0.0].map(|value| check.holds(value)), expected, "{op}");
             assert!(![f64::NAN, f64::INFINITY, f64::NEG_INFINITY].iter().any(|x| check.holds(*x)));
         }

@@ -3,19 +3,20 @@
 //! A command cannot be judged reliably from its text. This catches the ordinary forms, so that
 //! an agent learns the right way at once; seals catch the rest afterwards.
 
-mod commands;
 mod expand;
+mod judge;
 mod places;
+mod programs;
 mod shell;
 mod writers;
 
 use std::fmt::Display;
 use std::path::Path;
 
-use self::commands::Judge;
-#[cfg(test)]
-pub use self::commands::PERSON_ONLY;
+use self::judge::Judge;
 use self::places::Effect;
+#[cfg(test)]
+pub use self::programs::PERSON_ONLY;
 use super::links;
 use crate::store::error::Doing;
 use crate::store::{Error, Json, Result};

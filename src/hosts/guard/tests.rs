@@ -112,7 +112,7 @@ fn commands_of_a_person_are_blocked() {
     "#;
     let scratch = lab();
     assert_all(&scratch, "person_only", scripts);
-    let each = commands::PERSON_ONLY.map(|name| format!("custody {name} x"));
+    let each = PERSON_ONLY.map(|name| format!("custody {name} x"));
     assert_all(&scratch, "person_only", &each.join("\n"));
 }
 

@@ -2,67 +2,28 @@
 //!
 //! Every edit parses the result again, so none can leave a file that does not parse.
 
-use std::collections::HashSet;
-use std::fmt::Display;
-use std::ops::Range;
+mod parse;
 
 use serde_json::Value;
 
+pub use self::parse::Node;
+use self::parse::invalid;
 use super::Edited;
-use crate::store::{Json, Problem, text};
-
-const DEPTH_LIMIT: usize = 64;
+use crate::store::text;
 
 pub struct Document {
     text: String,
     top: Node,
 }
 
-pub struct Node {
-    span: Range<usize>,
-    /// Null for an object or a list.
-    scalar: Json,
-    items: Vec<Item>,
-}
-
-struct Item {
-    /// A member's key, or a list item's index.
-    name: String,
-    start: usize,
-    value: Node,
-    comma: Option<usize>,
-}
-
-impl Node {
-    pub fn children(&self) -> impl Iterator<Item = (&str, &Self)> {
-        self.items.iter().map(|item| (item.name.as_str(), &item.value))
-    }
-
-    pub fn child(&self, name: &str) -> Option<&Self> {
-        self.children().find_map(|(known, child)| (known == name).then_some(child))
-    }
-
-    pub fn text(&self) -> &str {
-        self.scalar.text()
-    }
-}
-
 impl Document {
     /// A file that has no value yet gets an empty object.
     pub fn parse(text: &str) -> Edited<Self> {
-        let mut parser = Parser { text, at: 0 };
-        if parser.peek()?.is_none() {
+        let Some(top) = parse::object(text)? else {
             let gap = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
             return Self::parse(&format!("{text}{gap}{{}}\n"));
-        }
-        if parser.peek()? != Some('{') {
-            return Err(parser.fail("expected an object"));
-        }
-        let top = parser.value(0)?;
-        match parser.peek()? {
-            Some(_) => Err(parser.fail("more text follows the object")),
-            None => Ok(Self { text: text.to_owned(), top }),
-        }
+        };
+        Ok(Self { text: text.to_owned(), top })
     }
 
     /// The text, which is empty if only an empty object is left.
@@ -165,94 +126,5 @@ impl Document {
     fn indent(&self, offset: usize) -> &str {
         let line = self.text[..offset].rsplit('\n').next().unwrap_or_default();
         line.strip_suffix(line.trim_start_matches([' ', '\t'])).unwrap_or_default()
-    }
-}
-
-fn invalid(line: u32, cause: impl Display) -> Problem {
-    Problem::new("", line, cause, "fix the file, then run setup again")
-}
-
-struct Parser<'a> {
-    text: &'a str,
-    /// Always on a character boundary.
-    at: usize,
-}
-
-impl Parser<'_> {
-    fn fail(&self, cause: impl Display) -> Problem {
-        invalid(text::line_at(self.text, self.at), format_args!("this is not valid JSON: {cause}"))
-    }
-
-    /// The next character that is neither white space nor in a comment.
-    fn peek(&mut self) -> Edited<Option<char>> {
-        loop {
-            let rest = self.text[self.at..].trim_start_matches([' ', '\t', '\n']);
-            self.at = self.text.len() - rest.len();
-            if rest.starts_with("//") {
-                self.at += rest.find('\n').unwrap_or(rest.len());
-            } else if let Some(comment) = rest.strip_prefix("/*") {
-                let length = comment.find("*/").ok_or_else(|| self.fail("a comment never ends"))?;
-                self.at += length + "/**/".len();
-            } else {
-                return Ok(rest.chars().next());
-            }
-        }
-    }
-
-    /// Passes `wanted` if it is next, and says where it was.
-    fn eat(&mut self, wanted: char) -> Edited<Option<usize>> {
-        let found = (self.peek()? == Some(wanted)).then_some(self.at);
-        self.at += usize::from(found.is_some());
-        Ok(found)
-    }
-
-    fn value(&mut self, depth: usize) -> Edited<Node> {
-        let close = match self.peek()? {
-            _ if depth > DEPTH_LIMIT => return Err(self.fail("it nests too deep")),
-            Some('{') => '}',
-            Some('[') => ']',
-            _ => return self.scalar(),
-        };
-        let (open, mut items, mut names) = (self.at, Vec::<Item>::new(), HashSet::new());
-        self.at += 1;
-        while self.eat(close)?.is_none() {
-            if items.last().is_some_and(|last| last.comma.is_none()) {
-                return Err(self.fail(format_args!("expected , or {close}")));
-            }
-            let start = self.at;
-            let name = if close == '}' { self.key()? } else { items.len().to_string() };
-            if !names.insert(name.clone()) {
-                return Err(self.fail(format_args!("the key {name:?} is repeated")));
-            }
-            items.push(Item { name, start, value: self.value(depth + 1)?, comma: self.eat(',')? });
-        }
-        Ok(Node { span: open..self.at, scalar: Json::Null, items })
-    }
-
-    fn key(&mut self) -> Edited {
-        match (self.scalar()?.scalar, self.eat(':')?) {
-            (Json::String(key), Some(_)) => Ok(key.into()),
-            _ => Err(self.fail("expected a key in quotes, then a colon")),
-        }
-    }
-
-    fn scalar(&mut self) -> Edited<Node> {
-        let rest = &self.text[self.at..];
-        let length = match rest.strip_prefix('"') {
-            Some(string) => {
-                let mut escaped = false;
-                let closes = |c| {
-                    let closes = c == '"' && !escaped;
-                    escaped = c == '\\' && !escaped;
-                    closes
-                };
-                string.find(closes).map(|length| length + 2)
-            }
-            None => rest.find(|c: char| !c.is_alphanumeric() && !"+-.".contains(c)),
-        };
-        let span = self.at..self.at + length.unwrap_or(rest.len());
-        let scalar = self.text[span.clone()].parse::<Json>().map_err(|e| self.fail(e.cause))?;
-        self.at = span.end;
-        Ok(Node { span, scalar, items: Vec::new() })
     }
 }
