@@ -39,7 +39,7 @@ fn malformed(cause: impl std::fmt::Display) -> Error {
 
 /// The `entries` of a primer: `agent-a, agent-b positive neutral`, each a writer and its affects.
 fn candidates(example: &Example) -> Result<Vec<Candidate>> {
-    let entries = example.cells.iter().find(|(column, _)| column == "entries");
+    let entries = example.cells.iter().find(|(column, _)| column.eq_ignore_ascii_case("entries"));
     let (_, entries) = entries.ok_or_else(|| malformed("it has no `entries`"))?;
     let candidate = |entry: &str| {
         let mut words = entry.split_whitespace().map(str::to_owned);
@@ -73,7 +73,7 @@ impl<'a> Scene<'a> {
         };
         for (column, cell) in &example.cells {
             let value = cell.parse().unwrap_or_else(|_| Json::from(cell.as_str()));
-            match (column.as_str(), value) {
+            match (column.to_lowercase().as_str(), value) {
                 ("writer" | "source_agent", _) => scene.agent = cell,
                 ("kind", _) => scene.kind = cell,
                 ("before", value @ Json::Object(_)) => scene.previous = Some(value),
@@ -98,7 +98,7 @@ impl<'a> Scene<'a> {
                 ("before" | "cites", _) => {
                     return Err(malformed(format_args!("`{column}` must be a JSON object")));
                 }
-                (field, value) => *field.split('.').fold(&mut scene.payload, Json::entry) = value,
+                (_, value) => *column.split('.').fold(&mut scene.payload, Json::entry) = value,
             }
         }
         Ok(scene)

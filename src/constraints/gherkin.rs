@@ -92,6 +92,10 @@ pub fn cells(row: &str) -> Option<Vec<String>> {
     Some(cells(&inner.replace("\\|", "\n")).iter().map(|cell| cell.replace('\n', "|")).collect())
 }
 
+fn is_rule(cell: &str) -> bool {
+    cell.contains("--") && cell.chars().all(|c| matches!(c, '-' | ':'))
+}
+
 impl Parser {
     fn read(&mut self, number: u32, line: &str) -> Result<(), Fault> {
         let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -201,6 +205,8 @@ impl Parser {
         let cells = cells(row).ok_or(("this row is not closed".into(), "end it with |"))?;
         match columns {
             None => *columns = Some(cells),
+            // Markdown's rule below a header is no example.
+            Some(_) if cells.iter().all(|cell| is_rule(cell)) => {}
             Some(columns) if columns.len() == cells.len() => {
                 let cells = columns.iter().cloned().zip(cells).filter(|(_, cell)| !cell.is_empty());
                 scenario.examples.push(Example {

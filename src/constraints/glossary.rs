@@ -122,9 +122,13 @@ fn read_table<const N: usize>(
     mut take: impl FnMut([&str; N]) -> Result<(), String>,
 ) {
     let header = format!("| {} |", columns.join(" | "));
-    let (mut inside, mut found) = (false, false);
+    let (mut inside, mut found, mut in_comment) = (false, false, false);
     for (number, line) in (1..).zip(source.lines().map(str::trim)) {
-        if line.chars().all(|c| "|-: ".contains(c)) || line.starts_with("<!--") {
+        if in_comment || line.starts_with("<!--") {
+            in_comment = !line.contains("-->");
+            continue;
+        }
+        if line.chars().all(|c| "|-: ".contains(c)) {
             continue;
         }
         inside &= line.contains('|');

@@ -13,6 +13,10 @@ const MACHINE_WRITTEN: [&str; 2] = ["custody", "receipt"];
 const FILING: [&str; 7] =
     ["source_agent", "session_id", "fact_type", "tier", "affect", "lane", "tags"];
 
+/// Each of these is a value by itself, as a unit or an answer. A dash or a `?` only holds a place.
+const SIGNS: [char; 16] =
+    ['%', '‰', '°', '$', '£', '¥', '€', '+', '±', '<', '>', '=', '✓', '✔', '✗', '✘'];
+
 /// The members that a writer can set.
 pub fn written(payload: &Json) -> impl Iterator<Item = (&str, &Json)> {
     payload.members().filter(|(key, _)| !MACHINE_WRITTEN.contains(key))
@@ -49,7 +53,7 @@ pub fn number(text: &str) -> Option<f64> {
 pub fn is_missing(value: &Json) -> bool {
     let mut missing = true;
     walk("", value, &mut |_, leaf| {
-        missing &= scalar(leaf).is_none_or(|text| !letters::has_any(text))
+        missing &= scalar(leaf).is_none_or(|text| !letters::has_any(text) && !text.contains(SIGNS))
     });
     missing
 }
@@ -64,7 +68,11 @@ impl Values {
     }
 
     fn plain(text: &str) -> String {
-        number(text).map_or_else(|| fold(text), |number| number.to_string())
+        match number(text) {
+            Some(number) => number.to_string(),
+            None if letters::has_any(text) => fold(text),
+            None => text.matches(SIGNS).collect(),
+        }
     }
 
     pub fn contains(&self, text: &str) -> bool {

@@ -104,6 +104,11 @@ impl Rulebook {
             self.problems.push(Problem::new(CONSTRAINTS, 1, cause, cure));
             Vec::new()
         });
+        let folder = root.join(CONSTRAINTS);
+        if names.is_empty() && folder.is_symlink() && !folder.exists() {
+            let cure = "put back the folder that it leads to, or delete the link";
+            self.problems.push(Problem::new(CONSTRAINTS, 1, "this link leads nowhere", cure));
+        }
         let mut features = Vec::new();
         // Editors keep their locks and swap files under hidden names.
         for name in names.iter().filter(|name| !name.starts_with('.')) {

@@ -36,6 +36,9 @@ fn each_step_tells_two_writes_apart() {
         (r#""a" is "1.5""#, r#"{"a": 1.5}"#, r#"{"a": 15}"#),
         (r#""a" is "1""#, r#"{"a": 1.0}"#, r#"{"a": "I"}"#),
         (r#""a" is missing"#, r#"{"a": " \u200b"}"#, r#"{"a": 0}"#),
+        (r#""a" is missing"#, r#"{"a": "-"}"#, r#"{"a": "%"}"#),
+        (r#""a" is present"#, r#"{"a": "✓"}"#, r#"{"a": "?"}"#),
+        (r#""a" is "%""#, r#"{"a": " % "}"#, r#"{"a": "°"}"#),
         (r#""a" is above 1e3"#, r#"{"a": "1001"}"#, r#"{"a": 1000}"#),
         (r#""a" is above 5"#, r#"{"a": [1, 6]}"#, r#"{"a": [1, 5]}"#),
         (r#""a" is above 5"#, r#"{"a": "six"}"#, "{}"),
@@ -85,6 +88,8 @@ fn no_mistake_is_skipped_in_silence() {
         (scenario("When the text says \"x\nThen reject it"), 4, "not closed"),
         (scenario("When the text says \"<peple>\"\nThen reject it"), 4, "<people>"),
         (scenario("When the text says \"...\"\nThen reject it"), 4, "no word"),
+        (scenario("When the text says \"!?\"\nThen reject it"), 4, "no letter or digit"),
+        ("Background:\nGiven <unused> stands for \"a\", \"—\"".into(), 2, "no letter or digit"),
         (scenario("When it cites fewer than 1.5 sources\nThen reject it"), 4, "whole number"),
         (scenario("When any write"), 3, "no outcome"),
         (scenario("Then flag it"), 3, "no condition"),
@@ -140,6 +145,37 @@ fn damage_to_a_data_file_is_a_problem_with_its_line() {
         fs::remove_file(lab.0.path().join(path)).unwrap();
         assert!(matches!(&lab.load().problems[..], [one] if one.file == path));
     }
+}
+
+#[test]
+fn a_row_in_a_comment_publishes_nothing() {
+    let lab = Lab::new();
+    let table = "| Class | Published |\n<!-- not yet:\n| DERIVED | yes |\n-->\n| EXTERNAL | yes |";
+    lab.write("memory/credibility.md", table);
+    let book = lab.load();
+    assert_eq!(book.problems, []);
+    assert!(!book.publishable(MetricClass::Derived) && book.publishable(MetricClass::External));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_constraints_that_are_gone_is_a_problem() {
+    let lab = Lab::new();
+    let folder = lab.0.path().join("memory/constraints");
+    fs::remove_dir_all(&folder).unwrap();
+    std::os::unix::fs::symlink("../team/constraints", folder).unwrap();
+    assert!(matches!(&lab.load().problems[..], [one] if one.message.contains("leads nowhere")));
+}
+
+#[test]
+fn a_table_of_examples_may_be_written_as_in_markdown() {
+    let steps = "When the writer is \"agent-a\"\nAnd \"pH\" is present\nThen flag it\n\
+                 Examples: must catch\n| Writer | pH |\n|:---|---|\n| agent-a | 7 |";
+    let reports = Lab::with_only(scenario(steps)).load().report(|_| true, &World::default());
+    assert_eq!(
+        (reports[17].status, reports[17].constraints[0].examples),
+        (RuleStatus::Enforced, 1)
+    );
 }
 
 #[test]
