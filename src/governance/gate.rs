@@ -33,26 +33,27 @@ pub fn evaluate(decisions: &Json, claim_type: &str) -> Result<Outcome> {
         blockers.push(blocker);
         issues.add(code, [format!("{agent}: {reason}")]);
     };
-    let mut verdicts = BTreeMap::new();
+    let is_strict = STRICT_CLAIMS.contains(&plain(claim_type).as_str());
+    let mut verdicts = Vec::new();
     for decision in decisions.items() {
         let agent = decision.get("agent_id").map(label).unwrap_or_default();
-        if let status @ ("blocked" | "inconclusive") = decision["status"].text() {
+        if let status @ ("blocked" | "inconclusive") = plain(decision["status"].text()).as_str() {
             block(Code::Blocked, &agent, None, &format!("the review ended as {status}"));
         }
         for finding in decision["findings"].items() {
-            let severity = finding["severity"].text();
-            let code = match severity {
+            let severity = plain(finding["severity"].text());
+            let code = match severity.as_str() {
                 "critical" => Code::Blocked,
-                "high" if STRICT_CLAIMS.contains(&claim_type) => Code::HighFinding,
+                "high" if is_strict => Code::HighFinding,
                 _ => continue,
             };
             block(code, &agent, Some(finding), &format!("a finding has {severity} severity"));
         }
         if let Some(verdict) = decision["classification"]["reviewer_verdict"].as_str() {
-            verdicts.insert(agent, verdict);
+            verdicts.push((agent, verdict));
         }
     }
-    if OPPOSITES.iter().all(|opposite| verdicts.values().any(|verdict| verdict == opposite)) {
+    if OPPOSITES.iter().all(|opposite| verdicts.iter().any(|(_, said)| plain(said) == *opposite)) {
         let reason = "one reviewer rejects the claim, and another has no objection";
         block(Code::Conflict, "aggregation", None, reason);
     }
@@ -61,7 +62,12 @@ pub fn evaluate(decisions: &Json, claim_type: &str) -> Result<Outcome> {
         "eligible": blockers.is_empty(),
         "requires_user_decision": !blockers.is_empty(),
         "blockers": blockers,
-        "reviewer_verdicts": Json::of(&verdicts),
+        "reviewer_verdicts": Json::of(&BTreeMap::from_iter(verdicts)),
     };
     Ok(Outcome { reply, refusal: issues.refusal() })
+}
+
+/// Decisions come here unvalidated, and `Critical` must block as `critical` does.
+fn plain(word: &str) -> String {
+    word.trim().to_lowercase()
 }

@@ -280,6 +280,11 @@ fn the_gate_weighs_findings_by_claim_type() {
     let split = r#"{"decisions": [{"agent_id": "a", "classification": {"reviewer_verdict": "reject_claim"}},
         {"agent_id": "b", "classification": {"reviewer_verdict": "no_material_objection_found"}}]}"#;
     assert_eq!(gate(split), "CONFLICT-001");
+    assert_eq!(gate(&split.replace("agent_id", "name")), "CONFLICT-001");
+    assert_eq!(gate(&split.replace("reject_claim", "REJECT_CLAIM")), "CONFLICT-001");
+    assert_eq!(gate(&format!(r#"{{{high}, "claim_type": "Causal"}}"#)), "GATE-002");
+    assert_eq!(gate(r#"{"decisions": [{"findings": [{"severity": "Critical "}]}]}"#), "GATE-001");
+    assert_eq!(gate(r#"{"decisions": [{"status": "BLOCKED"}]}"#), "GATE-001");
     let hidden = json(r#"{"decisions": [{"findings": {"severity": "critical"}}]}"#);
     let error = try_ask("evaluate_gate", &hidden).unwrap_err();
     assert_eq!(error.message, "decisions[0].findings must be an array");

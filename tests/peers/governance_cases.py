@@ -246,13 +246,15 @@ class Inputs:
         reviews = {"decisions": [self.decision(role) for role in self.reviewers()[:2]]}
         for key, values in (
             ("status", ["pass", "fail", "blocked", "inconclusive"]),
-            ("findings.0.severity", ["high", "critical"]),
+            ("findings.0.severity", ["high", "critical", "Critical"]),
             ("classification.reviewer_verdict", ["reject_claim"]),
         ):
             for value in values:
                 for claim in ({}, {"claim_type": "causal"}, {"claim_type": "descriptive"}):
                     yield Case("evaluate_gate", edited(reviews, {f"decisions.0.{key}": value}) | claim)
         yield Case("evaluate_gate", {"decisions": []})
+        opposites = ("reject_claim", "no_material_objection_found")
+        yield Case("evaluate_gate", {"decisions": [{"classification": {"reviewer_verdict": v}} for v in opposites]})
 
     def reviewers(self) -> list[str]:
         return [role for role, manifest in self.manifests.items() if manifest["role_type"] == "critical"]

@@ -131,6 +131,21 @@ def null_claim_type(case: Case, urm: Answer, ours: Answer) -> bool:
     return case.arguments.get("claim_type", "") is None and at(ours.reply, "claim_type") == "publication"
 
 
+def other_spelling(case: Case, urm: Answer, ours: Answer) -> bool:
+    """URM's gate passes over a word in capitals or with outer spaces; we read it."""
+    keys = "severity status reviewer_verdict claim_type"
+    odd = has(case, keys, lambda value: isinstance(value, str) and value != value.strip().lower())
+    return case.tool == "evaluate_gate" and odd and not ours.allows
+
+
+def verdicts_of_one_agent(case: Case, urm: Answer, ours: Answer) -> bool:
+    """Of opposite verdicts under one agent id, URM counts the last; we report a conflict."""
+    if case.tool != "evaluate_gate" or "GOV-CONFLICT-001" not in ours.text:
+        return False
+    agents = [str(at(decision, "agent_id")) for decision in case.arguments["decisions"]]
+    return len(set(agents)) < len(agents)
+
+
 def container_for_a_label(case: Case, urm: Answer, ours: Answer) -> bool:
     """An array or object given as an id, a code or a time is spelled as JSON, not as Python."""
     keys = {
@@ -161,7 +176,7 @@ def more_masking(case: Case, urm: Answer, ours: Answer) -> bool:
 
 DELIBERATE = (
     urm_raises, list_of_another_type, limit_of_another_type, flag_for_a_number, null_claim_type,
-    container_for_a_label, week_date, more_masking,
+    other_spelling, verdicts_of_one_agent, container_for_a_label, week_date, more_masking,
 )  # fmt: skip
 
 
