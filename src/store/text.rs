@@ -171,6 +171,10 @@ pub fn toml_problem(file: &str, source: &str, error: &toml::de::Error) -> Proble
         None if text.contains(['“', '”']) => {
             "type straight quotes for the curly ones".to_owned()
         }
+        None if error.message().starts_with("unknown") => "use one of those".to_owned(),
+        None if error.message().starts_with("invalid type: string") => {
+            r#"numbers, true and false take no quotes; a list is written ["a", "b"]"#.to_owned()
+        }
         None => "mend that line; text needs quotes, as in key = \"text\"".to_owned(),
     };
     Problem::new(file, line, error.message().trim(), hint)
@@ -218,6 +222,13 @@ mod tests {
             let error = text.parse::<toml::Table>().unwrap_err();
             assert!(toml_problem("f", text, &error).hint.contains(cause), "{text}");
         }
+    }
+
+    #[test]
+    fn a_value_with_quotes_too_many_is_not_told_to_add_some() {
+        let text = "limit = \"32\"";
+        let error = toml::from_str::<std::collections::BTreeMap<String, u32>>(text).unwrap_err();
+        assert!(toml_problem("f", text, &error).hint.contains("take no quotes"));
     }
 
     #[test]
