@@ -10,6 +10,7 @@ pub mod results;
 
 mod activity;
 mod add;
+mod altered;
 mod approve;
 mod commit;
 mod correct;
@@ -30,6 +31,7 @@ mod seal;
 mod sealer;
 mod settings;
 mod show;
+mod siblings;
 mod signing;
 mod status;
 mod triage;
@@ -40,6 +42,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
+pub use altered::Altered;
 pub use commit::{Consent, Done};
 pub use demo::demo;
 pub use drift::Drift;

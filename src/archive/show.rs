@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::Snapshot;
+use super::{Altered, Snapshot};
 use crate::constraints::{self, Label};
 use crate::evidence::{Assessor, Doubt, Evidence};
 use crate::ingest::Cited;
@@ -45,6 +45,9 @@ pub struct Shown {
     #[serde(flatten)]
     pub entry: Entry,
     pub citations: Vec<Cited>,
+    /// For each of them that does not match, its lines then and now.
+    #[serde(skip)]
+    pub altered: Vec<Option<Altered>>,
     pub history: Vec<Correction>,
     pub approval: Option<Approval>,
     /// Why the verdict is what it is.
@@ -152,8 +155,13 @@ impl Snapshot<'_> {
             .gone
             .first()
             .and_then(|digest| self.original(&Subject::record(story.id()), *digest));
+        let citations = self.citations(story)?;
+        let altered = |cited: &Cited| {
+            if cited.is_matched() { Ok(None) } else { self.altered(&cited.citation) }
+        };
         Ok(Shown {
-            citations: self.citations(story)?,
+            altered: citations.iter().map(altered).collect::<Result<_>>()?,
+            citations,
             history: story.corrections.iter().map(Correction::of).collect(),
             approval: self.approval_of(&story.record)?,
             verdict_reason: entry

@@ -10,6 +10,7 @@ use crate::store::{LineRange, text};
 
 const CONTEXT: usize = 2;
 const LINE_LIMIT: usize = 2000;
+const CITED_LIMIT: usize = 200;
 const WIDTH_LIMIT: usize = 2000;
 
 /// After this the diff is coarser, but still true.
@@ -52,21 +53,13 @@ pub fn diff(old: &str, new: &str, cited: &[LineRange]) -> Diff {
     let (old, new) = (&old[head..old.len() - tail], &new[head..new.len() - tail]);
 
     let compared = TextDiff::configure().timeout(PATIENCE).diff_slices(old, new);
-    let line = |side: Side, at: usize, counterpart: Option<usize>| {
-        let (own, other) = if side == Side::New { (new, old) } else { (old, new) };
-        let number = (head + at + 1) as u32;
-        let cited = side != Side::New && cited.iter().any(|range| range.contains(number));
-        DiffLine { side, number, cited, pieces: pieces(own[at], counterpart.map(|at| other[at])) }
-    };
     let lines_of = |op: &DiffOp| {
         let (tag, removed, added) = op.as_tag_tuple();
-        let (side, added) =
-            if tag == DiffTag::Equal { (Side::Both, 0..0) } else { (Side::Old, added) };
-        // Replaced lines are paired in order, to find the words that differ.
-        let paired = move |side: Side, own: Range<usize>, other: Range<usize>| {
-            own.enumerate().map(move |(nth, at)| line(side, at, other.clone().nth(nth)))
-        };
-        paired(side, removed.clone(), added.clone()).chain(paired(Side::New, added, removed))
+        lines(old, new, tag, removed, added).map(|line| {
+            let number = head as u32 + line.number;
+            let cited = line.side != Side::New && cited.iter().any(|range| range.contains(number));
+            DiffLine { number, cited, ..line }
+        })
     };
     let (mut diff, mut room) = (Diff::default(), LINE_LIMIT);
     for group in compared.grouped_ops(CONTEXT) {
@@ -80,6 +73,48 @@ pub fn diff(old: &str, new: &str, cited: &[LineRange]) -> Diff {
         }
     }
     diff
+}
+
+/// Some lines of `old`, and what has taken their place in `new`.
+pub fn of_lines(old: &str, new: &str, cited: LineRange) -> Diff {
+    let (old, new): (Vec<&str>, Vec<&str>) =
+        (text::lines(old).collect(), text::lines(new).collect());
+    let (start, end) = (cited.start() as usize - 1, cited.end() as usize);
+    let compared = TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
+
+    let ops = compared.ops().iter().map(DiffOp::as_tag_tuple);
+    let ops = ops.filter(|(_, removed, _)| removed.start < end && start < removed.end);
+    let mut all = ops.flat_map(|(tag, removed, added)| {
+        let within = removed.start.max(start)..removed.end.min(end);
+        let shifted = |at: usize| at - removed.start + added.start;
+        // Only where as many lines came as went is it known which took the place of which.
+        let added = match removed.len() == added.len() {
+            true => shifted(within.start)..shifted(within.end),
+            false => added,
+        };
+        lines(&old, &new, tag, within, added)
+    });
+    let hunk = all.by_ref().take(CITED_LIMIT).collect();
+    Diff { hunks: vec![hunk], cut: all.next().is_some() }
+}
+
+/// The lines of one step of a diff. Replaced lines are paired in order, to find the words that differ.
+fn lines<'a>(
+    old: &'a [&str],
+    new: &'a [&str],
+    tag: DiffTag,
+    removed: Range<usize>,
+    added: Range<usize>,
+) -> impl Iterator<Item = DiffLine> + 'a {
+    let (side, added) = if tag == DiffTag::Equal { (Side::Both, 0..0) } else { (Side::Old, added) };
+    let paired = move |side: Side, range: Range<usize>, others: Range<usize>| {
+        let (own, other) = if side == Side::New { (new, old) } else { (old, new) };
+        range.enumerate().map(move |(nth, at)| {
+            let pieces = pieces(own[at], others.clone().nth(nth).map(|at| other[at]));
+            DiffLine { side, number: at as u32 + 1, cited: false, pieces }
+        })
+    };
+    paired(side, removed.clone(), added.clone()).chain(paired(Side::New, added, removed))
 }
 
 /// A line in pieces, with the words marked that `counterpart` lacks. If the two have little in
@@ -124,6 +159,23 @@ mod tests {
         );
         let changed: Vec<_> = hunks[0][3].pieces.iter().filter(|(changed, _)| *changed).collect();
         assert_eq!(changed, [&(true, "4.7".to_owned())]);
+    }
+
+    #[test]
+    fn cited_lines_are_shown_with_what_took_their_place_and_nothing_else() {
+        for (new, cited, expected) in [
+            ("0\na\nB\nC\nd\n", "3-4", "-3c +4C =4d"),
+            ("a\nb\nx\nc\ny\nd\n", "2-3", "=2b +3x =3c"),
+            ("a\nd\n", "2", "-2b"),
+            ("a\nx\nd\n", "3", "-3c +2x"),
+        ] {
+            let shown = |line: &DiffLine| {
+                let sign = ["=", "-", "+"][line.side as usize];
+                format!("{sign}{}{}", line.number, line.pieces[0].1)
+            };
+            let hunks = of_lines("a\nb\nc\nd\n", new, cited.parse().unwrap()).hunks;
+            assert_eq!(hunks[0].iter().map(shown).collect::<Vec<_>>().join(" "), expected);
+        }
     }
 
     #[test]

@@ -54,6 +54,8 @@ pub struct Line {
     indent: usize,
     /// It is cut short rather than wrapped.
     single: bool,
+    /// Its last span is the id of the record that it links to.
+    ends_in_id: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -103,6 +105,24 @@ impl Doc {
         doc
     }
 
+    /// For a front in which links can be followed, and so ids need not be read or typed.
+    pub fn leave_out_ids(&mut self) {
+        for line in self.lines.iter_mut().filter(|line| line.ends_in_id) {
+            line.spans.pop();
+            (line.ends_in_id, line.single) = (false, true);
+        }
+    }
+
+    /// Makes each of `words` stand out, wherever it is. That splits spans, so ids go first.
+    pub fn highlight(&mut self, words: &[String]) {
+        self.leave_out_ids();
+        for line in &mut self.lines {
+            for span in std::mem::take(&mut line.spans) {
+                line.marked(span.tone, &span.text, words);
+            }
+        }
+    }
+
     pub fn wrapped(&self, width: usize) -> Vec<Line> {
         self.lines.iter().flat_map(|line| line.wrapped(width)).collect()
     }
@@ -145,6 +165,12 @@ impl Line {
 
     pub fn record(&mut self, id: &RecordId) -> &mut Self {
         self.add(Tone::Link, id).link(Link::Record(id.clone()))
+    }
+
+    /// Ends it with the id of the record that it is about. See [`Doc::leave_out_ids`].
+    pub fn about(&mut self, id: &RecordId) -> &mut Self {
+        self.ends_in_id = true;
+        self.add(Tone::Link, format_args!("  {id}")).link(Link::Record(id.clone()))
     }
 
     /// Pads with spaces up to a column, and by at least one.

@@ -75,7 +75,7 @@ pub fn preview(preview: &Preview, draft: Option<&Draft>) -> Doc {
     } else if record.act.is_none() {
         doc.no_run();
     }
-    doc.citations(&review.cited);
+    review.cited.iter().for_each(|cited| doc.citation(cited));
     doc.relations(record);
     doc.gap();
     doc.field("Writes").plain(format_args!("1 {}, 1 approval  ", record.kind())).dim(&record.id);

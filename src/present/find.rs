@@ -7,6 +7,8 @@ use crate::evidence::Evidence;
 use crate::ledger::State;
 use crate::store::text::{clip, count};
 
+pub const NO_HITS: &str = "Try other words. A source that has drifted is not searched.";
+
 pub fn found(found: &Found) -> Doc {
     let mut doc = Doc::default();
     if let Some(notice) = found.notice() {
@@ -17,8 +19,7 @@ pub fn found(found: &Found) -> Doc {
         doc.append(hit(each));
     }
     if found.hits.is_empty() {
-        doc.line()
-            .dim("Nothing was found. Try other words. A source that has drifted is not searched.");
+        doc.line().dim(format_args!("Nothing was found. {NO_HITS}"));
     }
     doc
 }

@@ -15,6 +15,12 @@ pub fn status(status: &Status) -> Doc {
         count(sources.total, "source"),
         status.pending,
     ));
+    troubles(&mut doc, status);
+    doc
+}
+
+/// The alerts, the problems and the notices.
+pub fn troubles(doc: &mut Doc, status: &Status) {
     if !status.alerts.is_empty() {
         doc.heading("Alerts");
     }
@@ -35,7 +41,6 @@ pub fn status(status: &Status) -> Doc {
         doc.heading("Notices");
     }
     status.notices.iter().for_each(|notice| doc.notice(notice));
-    doc
 }
 
 pub fn event(event: Event, false_positive: bool) -> (Badge, &'static str) {

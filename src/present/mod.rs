@@ -8,6 +8,7 @@ pub mod agents;
 pub mod contract;
 mod doc;
 pub mod draft;
+mod evidence;
 pub mod find;
 pub mod health;
 pub mod plan;

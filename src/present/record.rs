@@ -4,11 +4,11 @@ use super::{BAD, Badge, DOUBT, Doc, GOOD, Line, Link, QUIET, Tone, when};
 use crate::archive::{Correction, Entry, Shown, Twig};
 use crate::constraints::{self, Label};
 use crate::evidence::Evidence;
-use crate::ingest::Cited;
+
 use crate::ledger::{Act, Record, Role, State};
 use crate::receipt::{Judgement, Receipt, Verdict, command_line};
 use crate::store::Json;
-use crate::store::text::{clip, count};
+use crate::store::text::clip;
 
 pub fn state_badge(state: State) -> Badge {
     match state {
@@ -90,7 +90,10 @@ pub fn story(shown: &Shown) -> Doc {
         None if record.role() == Role::Statement => doc.no_run(),
         None => {}
     }
-    doc.citations(&shown.citations);
+    for (cited, altered) in shown.citations.iter().zip(&shown.altered) {
+        doc.citation(cited);
+        altered.iter().for_each(|altered| doc.altered(altered));
+    }
     doc.relations(record);
     if !shown.history.is_empty() {
         doc.heading("History");
@@ -221,29 +224,6 @@ impl Doc {
         ));
     }
 
-    pub(super) fn citations(&mut self, citations: &[Cited]) {
-        for cited in citations {
-            self.gap();
-            let line = self
-                .field("Evidence")
-                .add(Tone::Link, &cited.citation)
-                .link(Link::Source(cited.citation.path.clone()));
-            line.plain("  ").badge(if cited.is_matched() { GOOD } else { BAD }, &cited.state);
-            let Some(excerpt) = &cited.excerpt else { continue };
-            for (number, text) in (excerpt.first..).zip(&excerpt.lines) {
-                self.numbered(number, text);
-            }
-            if excerpt.omitted > 0 {
-                self.field("").dim(format_args!("and {}", count(excerpt.omitted, "more line")));
-            }
-        }
-    }
-
-    /// A line of a source.
-    pub(super) fn numbered(&mut self, number: u32, text: &str) {
-        self.line().dim(format_args!("{number:>8} │ ")).hang().plain(text.replace('\t', "    "));
-    }
-
     pub(super) fn relations(&mut self, record: &Record) {
         let own = record.act.as_deref().and_then(Act::target).map(|target| target.as_str());
         for (at, (kind, target)) in
@@ -286,13 +266,13 @@ impl Doc {
                 "  ".repeat(twig.depth.min(8).saturating_sub(1))
                     + if twig.depth > 0 { "└ " } else { "" },
             );
-            line.single().record(&twig.record_id);
+            line.hang();
             let state = (twig.state != State::Current)
                 .then(|| (state_badge(twig.state), twig.state.to_string()));
             for (badge, word) in note(twig).into_iter().chain(state) {
-                line.plain("  ").badge(badge, word);
+                line.badge(badge, word).plain("  ");
             }
-            line.plain("  ").dim(clip(&twig.summary, 120));
+            line.plain(clip(&twig.summary, 200).replace('\n', " ")).about(&twig.record_id);
         }
     }
 }

@@ -1,11 +1,12 @@
 //! A source: what changed in it, whether that matters, and its history.
 
 use super::{BAD, Badge, DOUBT, Doc, GOOD, QUIET, Tone, when};
-use crate::archive::Drift;
+use crate::archive::{Drift, Twig};
 use crate::evidence::diff::{Diff, Side};
 use crate::evidence::drift::{Fate, Kind};
 use crate::integrity::{Reading, SourceState};
-use crate::store::text::{self, size};
+use crate::store::text::{self, count, size};
+use crate::store::{ArchivePath, LineRange};
 
 pub fn badge(state: &SourceState) -> Badge {
     match state {
@@ -17,6 +18,11 @@ pub fn badge(state: &SourceState) -> Badge {
 }
 
 pub fn drift(drift: &Drift) -> Doc {
+    story(drift, &[])
+}
+
+/// `moves` are the old and new paths of this source and of those that went the same way.
+pub fn story(drift: &Drift, moves: &[(ArchivePath, ArchivePath)]) -> Doc {
     let mut doc = Doc::default();
     let line = doc
         .line()
@@ -30,31 +36,18 @@ pub fn drift(drift: &Drift) -> Doc {
     };
     doc.gap();
     drift.damage.iter().for_each(|damage| _ = doc.field("Problem").add(Tone::Bad, damage));
-    if let Some(advice) = advice(drift) {
+    let own_move = moves.iter().find(|(old, _)| *old == drift.path);
+    if let Some((_, new)) = own_move.filter(|_| moves.len() > 1) {
+        let others = count(moves.len() - 1, "other missing source");
+        doc.field("Next").plain(format_args!(
+            "It is now {new}, and {others} went the same way. One move records them all."
+        ));
+    } else if let Some(advice) = advice(drift) {
         doc.field("Next").plain(advice);
     }
     if !drift.resting.is_empty() {
         doc.heading(if drift.state.is_alert() { "In doubt" } else { "Cited by" });
-        doc.tree(&drift.resting, |twig| {
-            let own: Vec<_> = drift
-                .citations
-                .iter()
-                .filter(|citation| citation.record_id == twig.record_id)
-                .collect();
-            let worst = own.iter().max_by_key(|c| {
-                (c.state == Fate::Changed, c.state == Fate::Unknown, c.state != Fate::Unchanged)
-            })?;
-            let lines = worst.cited.map_or("the whole file".to_owned(), |lines| {
-                format!("line{} {lines}", if lines.start() == lines.end() { "" } else { "s" })
-            });
-            Some(match worst.state {
-                Fate::Unchanged if !drift.state.is_alert() => (QUIET, lines),
-                Fate::Unchanged => (("=", Tone::Plain), format!("{lines} unchanged")),
-                Fate::Moved(to) => (("→", Tone::Plain), format!("{lines} moved to {to}")),
-                Fate::Changed => (BAD, format!("{lines} changed")),
-                Fate::Unknown => (("?", Tone::Warn), format!("{lines} unknown")),
-            })
-        });
+        doc.tree(&by_line(drift), |twig| fate(drift, twig));
     } else if drift.citations.is_empty() {
         doc.field("Cited by").dim("no record");
     }
@@ -89,6 +82,49 @@ pub fn drift(drift: &Drift) -> Doc {
     doc
 }
 
+/// The records that cite it in the order of their lines, each still followed by what rests on it.
+fn by_line(drift: &Drift) -> Vec<Twig> {
+    let mut branches: Vec<&[Twig]> = drift.resting.chunk_by(|_, next| next.depth > 0).collect();
+    branches.sort_by_cached_key(|branch| {
+        let own = drift.citations.iter().filter(|cited| cited.record_id == branch[0].record_id);
+        own.map(|cited| cited.cited).min()
+    });
+    branches.concat()
+}
+
+/// The worst that has happened to the lines that a record cites.
+fn fate(drift: &Drift, twig: &Twig) -> Option<(Badge, String)> {
+    let own = drift.citations.iter().filter(|cited| cited.record_id == twig.record_id);
+    let worst = own.max_by_key(|cited| {
+        (cited.state == Fate::Changed, cited.state == Fate::Unknown, cited.state != Fate::Unchanged)
+    })?;
+    let lines = worst.cited.map_or("the whole file".to_owned(), |lines| {
+        format!("line{} {lines}", if lines.start() == lines.end() { "" } else { "s" })
+    });
+    Some(match worst.state {
+        Fate::Unchanged if !drift.state.is_alert() => (QUIET, lines),
+        Fate::Unchanged => (("=", Tone::Plain), format!("{lines} unchanged")),
+        Fate::Moved(to) => (("→", Tone::Plain), format!("{lines} moved to {to}")),
+        Fate::Changed => (BAD, format!("{lines} changed")),
+        Fate::Unknown => (("?", Tone::Warn), format!("{lines} unknown")),
+    })
+}
+
+/// Lines of a source that matches, with those around them.
+pub fn passage(path: &ArchivePath, text: &str, lines: LineRange) -> Doc {
+    const AROUND: u32 = 3;
+    let mut doc = Doc::default();
+    let line = doc.line().add(Tone::Link, format_args!("{path}:{lines}"));
+    line.link(super::Link::Source(path.clone())).plain("  ").badge(GOOD, "matched");
+    doc.gap();
+    let numbered = (1..).zip(text::lines(text)).skip_while(|(at, _)| at + AROUND < lines.start());
+    for (number, line) in numbered.take_while(|(at, _)| *at <= lines.end() + AROUND) {
+        let tone = if lines.contains(number) { Tone::Plain } else { Tone::Dim };
+        doc.numbered(number, tone, &text::clip(line, 2000));
+    }
+    doc
+}
+
 /// The first lines of a source, numbered so that they can be cited.
 pub fn opening(doc: &mut Doc, reading: &Reading) {
     const LINES: usize = 200;
@@ -96,7 +132,7 @@ pub fn opening(doc: &mut Doc, reading: &Reading) {
     doc.heading("Content");
     let mut lines = text::lines(&text);
     for (number, line) in (1..).zip(lines.by_ref().take(LINES)) {
-        doc.numbered(number, &text::clip(line, 500));
+        doc.numbered(number, Tone::Plain, &text::clip(line, 500));
     }
     if lines.next().is_some() {
         doc.line().dim(format_args!("Only the first {LINES} lines are shown."));

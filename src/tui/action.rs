@@ -104,7 +104,7 @@ actions! {
         Search "search" "Search records and sources"
         Overview "overview" "Show the archive's health over time"
         Edit "edit" "Open the file in $EDITOR"
-        Copy "copy" "Copy the id, path or citation"
+        Copy "copy" "Copy the id, path or citation, of all that are marked"
         Raw "raw" "Show or hide the raw JSON"
         Seal "seal" "Seal others' records, and acknowledge changed rules"
         Repair "repair" "Set damaged lines aside, and bring sealed ones back"
@@ -118,21 +118,28 @@ actions! {
         CheckSite "check_site" "Check whether a published site is stale"
         Bag "bag" "Write a BagIt bag for deposit"
         Setup "setup" "Wire up agent hosts and git hooks"
+        RemoveSetup "remove_setup" "Take that wiring out"
         Embed "embed" "Fetch the model for semantic search"
         Theme "theme" "Try the next theme"
         Palette "palette" "Find any action by name"
+        Messages "messages" "Show what was done and what failed since the screen opened"
         Help "help" "Show the keys"
         Suspend "suspend" "Go back to the shell for a while"
         Quit "quit" "Quit"
-        Filter "filter" "Filter the list as you type"
+        Filter "filter" "Filter the list as you type; !word leaves rows out"
+        Sort "sort" "Sort the list: as usual, reversed, by state, by title"
         Mark "mark" "Mark the row, to act on several"
+        MarkDown "mark_down" "Mark the row and the next"
+        MarkUp "mark_up" "Mark the row and the one before"
         MarkAll "mark_all" "Mark every row like this one, or none"
         Zoom "zoom" "Give the detail the whole screen"
+        ZoomList "zoom_list" "Give the list the whole screen"
         Inbox "inbox" "Go to the Inbox"
         Sources "sources" "Go to Sources"
         Records "records" "Go to Records"
         Contract "contract" "Go to the Contract"
         Activity "activity" "Go to Activity"
+        Hits "hits" "Go to the hits of the last search"
         NextTab "next_tab" "Next tab"
         PreviousTab "previous_tab" "Previous tab"
     }
@@ -160,6 +167,8 @@ actions! {
         PreviousField "previous_field" "Previous field"
         NewLine "new_line" "Start a new line"
         ClearField "clear_field" "Empty the field"
+        ResetForm "reset_form" "Start the form afresh"
+        PickLines "pick_lines" "Pick a source and its lines, as evidence"
         EditField "edit_field" "Write the field in $EDITOR"
         Cancel "cancel" "Close it; the same form opens again with its text"
     }
@@ -168,6 +177,38 @@ actions! {
 impl Action {
     pub fn about(self) -> About {
         ACTIONS[self as usize]
+    }
+
+    /// Whether it writes to the ledger or the Inbox.
+    pub fn writes(self) -> bool {
+        match self {
+            Self::Cite | Self::Gate | Self::Rerun | Self::FalsePositive => false,
+            Self::New
+            | Self::Add
+            | Self::Seal
+            | Self::Repair
+            | Self::RepairWithLoss
+            | Self::Run => true,
+            _ => matches!(self.about().scope, Scope::Draft | Scope::Source | Scope::Record),
+        }
+    }
+
+    /// Whether it applies to all the marked rows, rather than to one.
+    pub fn takes_many(self) -> bool {
+        !matches!(self, Self::Correct | Self::Supersede | Self::Cite | Self::Rerun | Self::Receipt)
+    }
+
+    /// Whether it has to wait until the page in view has been read.
+    pub fn needs_page(self) -> bool {
+        matches!(
+            self,
+            Self::Correct
+                | Self::Follow
+                | Self::NextLink
+                | Self::PreviousLink
+                | Self::Edit
+                | Self::Copy
+        )
     }
 
     /// Its name, for people.

@@ -29,6 +29,8 @@ pub struct File {
 pub struct Entry<T> {
     pub name: String,
     pub value: T,
+    /// It is in a file of the user's.
+    pub is_own: bool,
     file: String,
     line: u32,
 }
@@ -110,12 +112,12 @@ pub fn entries<T: DeserializeOwned>(
         text: (*text).to_owned(),
     });
     let mut entries = Vec::new();
-    for file in shipped.chain(own) {
+    for (file, is_own) in shipped.map(|file| (file, false)).chain(own.map(|file| (file, true))) {
         let table: BTreeMap<String, Spanned<T>> = file.parse()?;
         let start = entries.len();
         entries.extend(table.into_iter().map(|(name, value)| {
             let line = text::line_at(&file.text, value.span().start);
-            Entry { name, value: value.into_inner(), file: file.name.clone(), line }
+            Entry { name, value: value.into_inner(), is_own, file: file.name.clone(), line }
         }));
         entries[start..].sort_by_key(|entry| entry.line);
     }

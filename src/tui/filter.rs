@@ -1,4 +1,4 @@
-//! The words typed over a list, and the rows that hold them all.
+//! The words typed over a list, and the rows that hold them all, and none of those after a `!`.
 
 use super::rows::{Passed, Rows, Slot};
 
@@ -16,16 +16,28 @@ impl Filter {
         self.steps.clear();
     }
 
-    /// The rows that pass, in their order.
-    pub fn apply(&mut self, rows: &Rows) -> Vec<Slot> {
-        let text = self.text.trim().to_lowercase();
+    /// The words that a row must hold.
+    pub fn wanted(&self) -> impl Iterator<Item = &str> {
+        self.text.split_whitespace().filter(|word| !word.starts_with('!'))
+    }
+
+    /// Those of `order` that pass.
+    pub fn apply(&mut self, rows: &Rows, order: &[Slot]) -> Vec<Slot> {
+        let text = self.wanted().collect::<Vec<_>>().join(" ").to_lowercase();
         self.steps.retain(|(shorter, _)| text.starts_with(shorter));
         let (known, mut passed) =
             self.steps.last().cloned().unwrap_or_else(|| (String::new(), rows.all_passed()));
         for word in text.split_whitespace().filter(|word| !known.contains(word)) {
             rows.narrow(&mut passed, word);
         }
-        let visible = rows.order().iter().copied().filter(|slot| passed.has(*slot)).collect();
+        let mut visible: Vec<Slot> =
+            order.iter().copied().filter(|slot| passed.has(*slot)).collect();
+        let unwanted = self.text.split_whitespace().filter_map(|word| word.strip_prefix('!'));
+        for word in unwanted.filter(|word| !word.is_empty()) {
+            let mut holding = passed.clone();
+            rows.narrow(&mut holding, &word.to_lowercase());
+            visible.retain(|slot| !holding.has(*slot));
+        }
         if text != known {
             self.steps.push((text, passed));
         }
@@ -42,7 +54,7 @@ mod tests {
     #[test]
     fn any_typing_gives_what_a_plain_search_of_each_row_gives() {
         let mut random = fastrand::Rng::with_seed(1);
-        let mut letter = || random.choice("aAbéÉ漢oler  ".chars().collect::<Vec<_>>()).unwrap();
+        let mut letter = || random.choice("aAbéÉ漢oler!  ".chars().collect::<Vec<_>>()).unwrap();
         let (mut rows, mut texts) = (Rows::default(), Vec::new());
         for number in 0..700 {
             let title: String = (0..number % 12).map(|_| letter()).collect();
@@ -60,9 +72,18 @@ mod tests {
                 _ => filter.text.push(letter()),
             }
             let words = filter.text.to_lowercase();
-            let holds = |text: &str| words.split_whitespace().all(|word| text.contains(word));
+            let holds = |text: &str| {
+                words.split_whitespace().all(|word| match word.strip_prefix('!') {
+                    Some(word) => word.is_empty() || !text.contains(word),
+                    None => text.contains(word),
+                })
+            };
             let expected = texts.iter().filter(|(_, text)| holds(text)).map(|(slot, _)| *slot);
-            assert_eq!(filter.apply(&rows), expected.collect::<Vec<_>>(), "{words:?}");
+            assert_eq!(
+                filter.apply(&rows, rows.order()),
+                expected.collect::<Vec<_>>(),
+                "{words:?}"
+            );
         }
     }
 }

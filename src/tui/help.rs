@@ -1,11 +1,12 @@
 //! What the screen says to help: the keys in force, empty lists, and the first start.
 
 use super::action::{ACTIONS, Action, Scope};
+use super::dialog::{Dialog, Purpose};
+use super::item::Key;
 use super::keymap::Keymap;
-use super::model::{Dialog, Model, Tab};
-use super::picker::Purpose;
+use super::model::{Model, Tab};
 use super::state::State;
-use crate::present::{Doc, Tone};
+use crate::present::{self, Doc, Tone};
 
 /// Every key, beginning with those for what is in view.
 pub fn keys(keymap: &Keymap, in_view: Scope) -> Doc {
@@ -46,7 +47,8 @@ pub fn hints(model: &Model) -> Vec<(String, String)> {
         Some(Dialog::Form(form)) if form.is_at_end() && form.fields.len() < 3 => {
             vec![key(Action::EditField, "$EDITOR"), enter("go on"), key(Action::Cancel, "cancel")]
         }
-        Some(Dialog::Form(_)) => vec![
+        Some(Dialog::Form(form)) => vec![
+            form.evidence().map(|_| key(Action::PickLines, "pick lines")).unwrap_or_default(),
             key(Action::NextField, "next field"),
             key(Action::ClearField, "clear"),
             key(Action::NewLine, "new line"),
@@ -58,7 +60,33 @@ pub fn hints(model: &Model) -> Vec<(String, String)> {
             vec![key(Action::NextField, "mark"), enter("register"), key(Action::Cancel, "cancel")]
         }
         Some(Dialog::Picker(_)) => vec![enter("choose"), key(Action::Cancel, "cancel")],
-        None if model.filtering => vec![enter("keep the filter"), key(Action::Cancel, "clear it")],
+        Some(Dialog::Checklist(_)) => vec![
+            key(Action::Mark, "tick"),
+            key(Action::MarkAll, "all"),
+            key(Action::Follow, "see the changes"),
+            key(Action::Back, "cancel"),
+        ],
+        Some(Dialog::Lines(lines)) if lines.finding.is_some() => vec![
+            (":40".to_owned(), "goes to a line".to_owned()),
+            enter("stay here"),
+            key(Action::Cancel, "go back"),
+        ],
+        Some(Dialog::Lines(lines)) => vec![
+            key(Action::Filter, "find"),
+            if lines.query.is_empty() {
+                key(Action::MarkAll, "whole file")
+            } else {
+                key(Action::NextLink, "next match")
+            },
+            key(Action::Mark, if lines.anchor.is_some() { "one line" } else { "start a range" }),
+            key(Action::Follow, "cite"),
+            key(Action::Back, "back"),
+        ],
+        None if model.filtering => vec![
+            ("!word".to_owned(), "leaves rows out".to_owned()),
+            enter("keep the filter"),
+            key(Action::Cancel, "clear it"),
+        ],
         None => actions(model)
             .into_iter()
             .map(|action| {
@@ -83,6 +111,14 @@ fn actions(model: &Model) -> Vec<Action> {
         (Scope::Source, _) if model.in_view().is_some_and(|item| item.state.shown().is_some()) => {
             &[Accept, Restore, Retire, Mark, Edit]
         }
+        (Scope::Source, _) if model.page().is_some_and(|page| page.has_moved) => {
+            &[Move, Restore, Retire, Mark]
+        }
+        (Scope::Source, _)
+            if model.in_view().is_some_and(|item| matches!(item.key, Key::Passage(..))) =>
+        {
+            &[New, Edit, Copy, Search]
+        }
         (Scope::Source, _) if urgent => &[Restore, Move, Retire, Mark],
         (Scope::Source, _) => &[Add, New, Edit, Retire],
         (Scope::Record, _) if urgent => &[Correct, Reaffirm, Withdraw, Mark],
@@ -92,9 +128,10 @@ fn actions(model: &Model) -> Vec<Action> {
         (_, Tab::Contract) if model.summary.read_only => &[Edit, Init],
         (_, Tab::Contract) => &[Edit, Seal, Repair, Verify],
         (_, Tab::Activity) => &[Overview],
+        (_, Tab::Search) => &[Search],
         _ => &[New, Add],
     };
-    let back = (!model.trail.is_empty() || model.zoomed).then_some(Back);
+    let back = (model.is_in_detail() || model.zoom.is_some()).then_some(Back);
     let follow = model.pane.link().map(|_| Follow);
     back.into_iter()
         .chain(own.iter().copied())
@@ -129,6 +166,7 @@ pub fn empty(model: &Model) -> Doc {
         Tab::Contract => {
             ("There is no contract.", format!("Press {} to add one.", key(Action::Init)))
         }
+        Tab::Search => ("Nothing was found.", present::find::NO_HITS.to_owned()),
         Tab::Activity => (
             "Nothing has happened yet.",
             "Approvals, corrections, rejections and refusals will be listed here.".to_owned(),

@@ -1,5 +1,6 @@
 //! What a row stands for, and the page that tells a row's whole story.
 
+use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -8,13 +9,15 @@ use super::action::Scope;
 use super::state::State;
 use crate::ledger::{RecordId, Story};
 use crate::present::Doc;
-use crate::store::{ArchivePath, Json};
+use crate::store::{ArchivePath, Json, LineRange};
 
 /// What a row stands for. The selection and the marks follow this, not the row's position.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Key {
     Draft(String),
     Source(ArchivePath),
+    /// Lines of a source that a search found.
+    Passage(ArchivePath, LineRange),
     Record(RecordId),
     /// A logged refusal or flag.
     Refusal(String),
@@ -26,7 +29,7 @@ impl Key {
     pub fn name(&self) -> &str {
         match self {
             Self::Draft(name) | Self::Refusal(name) | Self::Note(name) => name,
-            Self::Source(path) => path.as_str(),
+            Self::Source(path) | Self::Passage(path, _) => path.as_str(),
             Self::Record(id) => id.as_str(),
         }
     }
@@ -34,10 +37,20 @@ impl Key {
     pub fn scope(&self) -> Scope {
         match self {
             Self::Draft(_) => Scope::Draft,
-            Self::Source(_) => Scope::Source,
+            Self::Source(_) | Self::Passage(..) => Scope::Source,
             Self::Record(_) => Scope::Record,
             Self::Refusal(_) => Scope::Refusal,
             Self::Note(_) => Scope::Anywhere,
+        }
+    }
+}
+
+/// As it is typed in a command or a form.
+impl Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Passage(path, lines) => write!(f, "{path}:{lines}"),
+            _ => f.write_str(self.name()),
         }
     }
 }
@@ -75,8 +88,8 @@ pub struct Page {
     /// What `copy` takes, if not the key.
     pub copy: Option<String>,
     pub story: Option<Story>,
-    /// It is a list of links, so moving goes from one to the next.
-    pub is_list: bool,
+    /// It is a missing source, and where it went is known.
+    pub has_moved: bool,
 }
 
 impl Page {

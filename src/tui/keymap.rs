@@ -16,6 +16,19 @@ pub const BUILT_IN: [(&str, &str); 3] = [
     ("emacs", include_str!("../../keymaps/emacs.toml")),
 ];
 
+/// Actions that a user's keymap may be older than. Their keys give way to the user's, since a clash
+/// would stop a keymap that has not changed from loading.
+const YIELDING: [Action; 8] = [
+    Action::Hits,
+    Action::Sort,
+    Action::MarkDown,
+    Action::MarkUp,
+    Action::ZoomList,
+    Action::Messages,
+    Action::ResetForm,
+    Action::PickLines,
+];
+
 /// A key with its modifiers. Shift is part of a character, since terminals disagree on sending it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Chord(KeyCode, KeyModifiers);
@@ -97,6 +110,13 @@ impl Keymap {
             keymap.0[at] = keys.iter().map(chord).collect::<Result<_>>()?;
             order.push((ACTIONS[at], entry));
         }
+        let own = || order.iter().filter(|(_, entry)| entry.is_own).map(|(about, _)| about);
+        for action in YIELDING.into_iter().filter(|it| own().all(|about| about.action != *it)) {
+            let rivals = own().filter(|about| about.scope.meets(action.about().scope));
+            let taken: Vec<Chord> =
+                rivals.flat_map(|about| keymap.keys(about.action)).copied().collect();
+            keymap.0[action as usize].retain(|chord| !taken.contains(chord));
+        }
         // From the last, so that a clash is blamed on the user's line rather than on ours.
         for (about, entry) in order.into_iter().rev() {
             for chord in keymap.keys(about.action) {
@@ -175,6 +195,13 @@ mod tests {
             ["A", "ctrl-a"]
         );
         assert_eq!(keymap.hint(Action::Reject), "r");
+    }
+
+    #[test]
+    fn a_newer_action_gives_up_a_key_that_the_user_has_taken() {
+        let keymap = with_own("page_up = \",\"").unwrap();
+        assert_eq!([Action::PageUp, Action::Sort].map(|action| keymap.hint(action)), [",", ""]);
+        assert!(with_own("page_up = \",\"\nsort = \",\"").is_err());
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! A tab's list: its filter, selection, marks and scrolling.
+//! A tab's list: its order, filter, selection, marks and scrolling.
 
 use std::collections::HashSet;
 
@@ -6,9 +6,22 @@ use super::filter::Filter;
 use super::item::{Item, Key};
 use super::rows::{Rows, Slot};
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Sort {
+    /// The order that the rows came in, which each tab has its own reason for.
+    #[default]
+    Usual,
+    Reversed,
+    State,
+    Title,
+}
+
 #[derive(Default)]
 pub struct List {
     rows: Rows,
+    sort: Sort,
+    /// The rows in that order, unless it is the usual one.
+    sorted: Option<Vec<Slot>>,
     filter: Filter,
     /// The rows that pass the filter.
     visible: Vec<Slot>,
@@ -29,8 +42,12 @@ impl List {
         &self.rows
     }
 
-    pub fn filter(&self) -> &str {
-        &self.filter.text
+    pub fn filter(&self) -> &Filter {
+        &self.filter
+    }
+
+    pub fn sort(&self) -> Sort {
+        self.sort
     }
 
     /// The visible rows from a position on, each with its title.
@@ -54,8 +71,7 @@ impl List {
         self.filter.forget();
         self.refilter(selected);
         if !self.marks.is_empty() {
-            let marked = self.rows.items().filter(|item| self.marks.contains(&item.key));
-            self.marks = marked.map(|item| item.key.clone()).collect();
+            self.marks = self.marked().map(|item| item.key.clone()).collect();
         }
     }
 
@@ -73,13 +89,47 @@ impl List {
     pub fn set_filter(&mut self, text: String) {
         let selected = self.visible.get(self.cursor).copied();
         self.filter.text = text;
-        self.visible = self.filter.apply(&self.rows);
+        self.show();
         self.cursor = self.visible.iter().position(|slot| Some(*slot) == selected).unwrap_or(0);
+    }
+
+    /// Takes the next order, and goes to its top.
+    pub fn sort_next(&mut self) {
+        self.sort = match self.sort {
+            Sort::Usual => Sort::Reversed,
+            Sort::Reversed => Sort::State,
+            Sort::State => Sort::Title,
+            Sort::Title => Sort::Usual,
+        };
+        self.cursor = 0;
+        self.refilter(None);
+    }
+
+    fn in_order(&self) -> Option<Vec<Slot>> {
+        let mut order = (self.sort != Sort::Usual).then(|| self.rows.order().to_vec())?;
+        let letters =
+            |slot: &Slot| self.rows.title(*slot).bytes().map(|it| it.to_ascii_lowercase());
+        match self.sort {
+            Sort::Usual => {}
+            Sort::Reversed => order.reverse(),
+            Sort::State => order.sort_by_key(|slot| {
+                let state = &self.rows.item(*slot).state;
+                (!state.is_urgent(), state.word(), state.note())
+            }),
+            Sort::Title => order.sort_by(|a, b| letters(a).cmp(letters(b))),
+        }
+        Some(order)
+    }
+
+    fn show(&mut self) {
+        self.visible =
+            self.filter.apply(&self.rows, self.sorted.as_deref().unwrap_or(self.rows.order()));
     }
 
     /// Once an item no longer waits for a person, the selection moves on instead of following it.
     fn refilter(&mut self, selected: Option<Item>) {
-        self.visible = self.filter.apply(&self.rows);
+        self.sorted = self.in_order();
+        self.show();
         let same = |old: Item| {
             let follows = |new: &Item| new.state.is_urgent() || !old.state.is_urgent();
             self.items().position(|new| new.key == old.key && follows(new))
@@ -88,8 +138,9 @@ impl List {
             selected.and_then(same).unwrap_or(self.cursor).min(self.len().saturating_sub(1));
     }
 
-    pub fn select(&mut self, key: &Key) -> bool {
-        let found = self.items().position(|item| item.key == *key);
+    /// Selects the first row that has one of these keys, and says whether there is one.
+    pub fn select(&mut self, keys: &HashSet<Key>) -> bool {
+        let found = self.items().position(|item| keys.contains(&item.key));
         self.cursor = found.unwrap_or(self.cursor);
         found.is_some()
     }
@@ -110,6 +161,19 @@ impl List {
         {
             self.marks.insert(key);
         }
+    }
+
+    /// Moves, and marks the row that it leaves and the one that it reaches.
+    pub fn mark_along(&mut self, rows: isize) {
+        for step in [0, rows] {
+            self.step(step);
+            self.marks.extend(self.selected().map(|item| item.key.clone()));
+        }
+    }
+
+    /// The marked rows, in the usual order and whatever the filter.
+    pub fn marked(&self) -> impl Iterator<Item = &Item> {
+        self.rows.items().filter(|item| self.marks.contains(&item.key))
     }
 
     /// Marks the visible rows in the selected one's state, or clears the marks.

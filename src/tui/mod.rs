@@ -5,16 +5,18 @@
 
 mod action;
 mod config;
+mod dialog;
 mod filter;
-mod form;
+
 mod help;
 mod item;
 mod keymap;
 mod list;
+mod message;
 mod model;
 mod outside;
 mod pane;
-mod picker;
+
 mod rows;
 mod state;
 mod task;
@@ -37,9 +39,10 @@ use crate::archive::Archive;
 use crate::store::error::Doing;
 use crate::store::{Result, Root};
 use config::Config;
+use dialog::{Dialog, Yes};
 use keymap::Keymap;
-use model::{Dialog, Effect, Model, Msg, Reply, Yes};
-use pane::Pane;
+use message::{Done, Effect, Job, Msg, Reply};
+use model::Model;
 use terminal::Terminal;
 use theme::{Colours, Theme};
 use work::Workers;
@@ -81,12 +84,8 @@ pub fn run(archive: Archive, options: Options) -> Result<()> {
     match Root::find(archive.root.path())? {
         Some(_) => workers.refresh(),
         None => {
-            let pane = Pane::new(help::welcome(&archive.root.path().display().to_string()));
-            model.dialogs.push(Dialog::Text {
-                title: "Make an archive here?".to_owned(),
-                pane,
-                yes: Some(Yes::Init),
-            });
+            let welcome = help::welcome(&archive.root.path().display().to_string());
+            model.dialogs.push(Dialog::question("Make an archive here", welcome, Yes::Init));
         }
     }
     _ = sender.send(Msg::Input(Event::Resize(width, height)));
@@ -165,16 +164,16 @@ impl Screen {
             match effect {
                 Effect::Quit => return Ok(ControlFlow::Break(())),
                 Effect::Read(key) => workers.read(key),
-                Effect::Do(task) => workers.start_task(task),
+
                 Effect::Refresh => workers.refresh(),
-                Effect::Commit(offer) if offer.signed => {
+                Effect::Work(Job::Commit(offer)) if offer.signed => {
                     answer(terminal.lend(|| work::commit(archive, &offer))?.map(Msg::Reply))
                 }
-                Effect::Commit(offer) => workers.commit(offer),
+                Effect::Work(job) => workers.work(job),
                 Effect::Command(arguments) => {
                     let ran = terminal
                         .lend(|| outside::command(&archive.root, &archive.env, &arguments))?;
-                    answer(ran.map(|()| Msg::Reply(Reply::Done(String::new(), Vec::new(), None))));
+                    answer(ran.map(|()| Msg::Reply(Reply::Done(Done::default()))));
                 }
                 Effect::EditText(text) => answer(
                     terminal

@@ -1,26 +1,23 @@
-//! The state of the screen, the messages that change it, and the effects that it asks for.
+//! The state of the screen.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use crossterm::event::Event;
 use jiff::Timestamp;
 use ratatui::layout::Rect;
 
-use super::action::Scope;
-use super::form::Form;
+use super::action::{Action, Scope};
+use super::dialog::{Dialog, Form};
 use super::item::{Item, Key, Page};
 use super::keymap::Keymap;
 use super::list::List;
+use super::message::Effect;
 use super::pane::Pane;
-use super::picker::{Choice, Picker};
-use super::rows::Rows;
 use super::task::Task;
 use super::theme::Theme;
-use crate::archive::{Request, Status};
-use crate::ledger::compose::Seed;
+use crate::archive::Status;
 use crate::present::{Doc, Line};
-use crate::store::{Digest, Error};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
@@ -29,11 +26,43 @@ pub enum Tab {
     Records,
     Contract,
     Activity,
+    /// The hits of the last search. It is there once one has been made.
+    Search,
 }
 
 impl Tab {
-    pub const ALL: [Self; 5] =
-        [Self::Inbox, Self::Sources, Self::Records, Self::Contract, Self::Activity];
+    const ALL: [Self; 6] =
+        [Self::Inbox, Self::Sources, Self::Records, Self::Contract, Self::Activity, Self::Search];
+
+    /// The action that goes to it.
+    pub fn action(self) -> Action {
+        match self {
+            Self::Inbox => Action::Inbox,
+            Self::Sources => Action::Sources,
+            Self::Records => Action::Records,
+            Self::Contract => Action::Contract,
+            Self::Activity => Action::Activity,
+            Self::Search => Action::Hits,
+        }
+    }
+}
+
+/// A search that has been made.
+pub struct Search {
+    pub task: Task,
+    /// The query's words, as the hits spell them.
+    pub matched: Vec<String>,
+    /// Why the hits may be incomplete, if they may.
+    pub notice: Option<String>,
+    /// The archive has changed since.
+    pub stale: bool,
+}
+
+/// The pane that has the whole screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Zoom {
+    List,
+    Detail,
 }
 
 /// How far the screen can be believed.
@@ -48,49 +77,6 @@ pub enum Freshness {
     Blind(String),
 }
 
-/// A write that has been shown, and waits for a yes.
-#[derive(Debug, Clone)]
-pub struct Offer {
-    pub task: Task,
-    pub request: Request,
-    pub seed: Seed,
-    pub digest: Digest,
-    /// Signing may ask for a passphrase, and so needs the terminal.
-    pub signed: bool,
-}
-
-/// What came of a task.
-pub enum Reply {
-    /// A question, with what a yes would write.
-    Offer(String, Doc, Box<Offer>),
-    /// It was done to these rows. A record that it made is worth looking at.
-    Done(String, Vec<Key>, Option<Key>),
-    Page(Box<Page>),
-    Files(Vec<Choice>),
-    /// The task needs more from the person.
-    Form(Box<Form>),
-    /// The folder has become an archive.
-    Initialised,
-    Failed(Error),
-}
-
-pub enum Msg {
-    Input(Event),
-    Status(Arc<Status>, Summary),
-    Rows(Tab, Rows),
-    Freshness(Freshness),
-    /// Something in the archive has changed, so the page in view may be out of date.
-    Changed,
-    Page(Key, Box<Page>),
-    Progress(u64, u64),
-    /// How many texts have a vector, of how many, until the search tables are up to date.
-    Embedding(Option<(u64, u64)>),
-    Reply(Reply),
-    /// The text of a field, back from the editor.
-    Edited(String),
-    Quit,
-}
-
 /// What the banner says beside the status.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Summary {
@@ -98,39 +84,6 @@ pub struct Summary {
     /// Writes are refused.
     pub read_only: bool,
     pub notify: bool,
-}
-
-pub enum Effect {
-    Read(Key),
-    Do(Task),
-    Commit(Box<Offer>),
-    /// Leaves the screen to run one of our own commands, which needs the terminal.
-    Command(Vec<String>),
-    EditFile(String, u32),
-    EditText(String),
-    Copy(String),
-    Notify(String),
-    /// Starts watching, or looks again at once.
-    Refresh,
-    Suspend,
-    Quit,
-}
-
-pub enum Dialog {
-    /// Something to read, and what a yes would do, if anything.
-    Text {
-        title: String,
-        pane: Pane,
-        yes: Option<Yes>,
-    },
-    Form(Box<Form>),
-    Picker(Box<Picker>),
-}
-
-pub enum Yes {
-    Commit(Box<Offer>),
-    /// Make this folder an archive. A no quits.
-    Init,
 }
 
 /// What is being waited for. Keys typed meanwhile are kept, and take effect afterwards.
@@ -155,7 +108,10 @@ pub struct Model {
     pub tab: Tab,
     /// Until a key is pressed, the screen opens where the work is.
     pub touched: bool,
-    pub lists: [List; 5],
+    pub lists: [List; Tab::ALL.len()],
+    pub search: Option<Search>,
+    /// Where going back from the hits leads.
+    pub searched_from: Tab,
     pub filtering: bool,
     /// The links that were followed from the selected row.
     pub trail: Vec<Item>,
@@ -163,13 +119,15 @@ pub struct Model {
     pub page: Option<(Key, Option<Arc<Page>>)>,
     pub pane: Pane,
     pub raw: bool,
-    pub zoomed: bool,
+    pub zoom: Option<Zoom>,
     pub dialogs: Vec<Dialog>,
     /// The last form that was closed with text in it.
     pub stashed: Option<Box<Form>>,
-    /// A row to select as soon as it is listed.
-    pub wanted: Option<Key>,
+    /// Rows of which the first is selected as soon as one is listed.
+    pub wanted: HashSet<Key>,
     pub toast: Option<Line>,
+    /// What has been done and what has failed since the screen opened, newest first.
+    pub messages: Doc,
     pub waiting: Option<Waiting>,
     pub typed_ahead: VecDeque<Event>,
     pub effects: Vec<Effect>,
@@ -200,10 +158,13 @@ impl Model {
             page: None,
             pane: Pane::default(),
             raw: false,
-            zoomed: false,
+            zoom: None,
             dialogs: Vec::new(),
             stashed: None,
-            wanted: None,
+            wanted: HashSet::new(),
+            messages: Doc::default(),
+            search: None,
+            searched_from: Tab::Records,
             toast: None,
             waiting: None,
             typed_ahead: VecDeque::new(),
@@ -213,6 +174,15 @@ impl Model {
 
     pub fn theme(&self) -> &Theme {
         &self.themes[0]
+    }
+
+    pub fn tabs(&self) -> &'static [Tab] {
+        if self.search.is_some() { &Tab::ALL } else { &Tab::ALL[..Tab::Search as usize] }
+    }
+
+    /// Whether moving scrolls the detail, since that has taken the list's place.
+    pub fn is_in_detail(&self) -> bool {
+        self.zoom == Some(Zoom::Detail) || !self.trail.is_empty()
     }
 
     pub fn list(&self) -> &List {

@@ -15,12 +15,16 @@ pub struct Pane {
 
 impl Pane {
     pub fn new(doc: Doc) -> Self {
-        Self { doc, ..Self::default() }
+        let mut pane = Self::default();
+        pane.renew(doc);
+        pane
     }
 
     /// Shows a newer form of the same document, at the same place.
-    pub fn renew(&mut self, doc: Doc) {
-        self.lines = doc.wrapped(self.width);
+    pub fn renew(&mut self, mut doc: Doc) {
+        doc.leave_out_ids();
+        // Until it has been given a width, there is nothing to wrap to.
+        self.lines = if self.width > 0 { doc.wrapped(self.width) } else { Vec::new() };
         self.doc = doc;
     }
 

@@ -105,6 +105,10 @@ impl Rows {
         self.order.iter().map(|slot| self.item(*slot))
     }
 
+    pub fn titled(&self) -> impl Iterator<Item = (&Item, &str)> {
+        self.order.iter().map(|slot| (self.item(*slot), self.title(*slot)))
+    }
+
     pub fn item(&self, slot: Slot) -> &Item {
         let (block, row) = slot.place();
         &self.blocks[block].items[row]

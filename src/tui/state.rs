@@ -42,6 +42,8 @@ pub enum State {
         event: Event,
         false_positive: bool,
     },
+    /// Lines that a search found, and no record cites.
+    Passage,
     /// The item is in no list.
     Unlisted,
 }
@@ -71,6 +73,7 @@ impl State {
             Self::Correction(act) => (("✎", Tone::Link), act),
             Self::Upkeep(act) => (("→", Tone::Link), act),
             Self::Logged { event, false_positive } => present::health::event(event, false_positive),
+            Self::Passage => (QUIET, "uncited"),
             Self::Unlisted => (QUIET, ""),
         }
     }

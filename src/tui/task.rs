@@ -1,24 +1,38 @@
 //! Something that a person has asked for, on its way to the thread that does it.
 
 use super::action::Action;
+use super::dialog::Name;
 use super::item::Key;
-use crate::store::Digest;
+use crate::hosts::setup::Host;
 use crate::store::text::count;
+use crate::store::{ArchivePath, Digest};
+
+/// Who a run that is started here is credited to. Only `record` may name a person.
+const RUNNER: &str = "system-tui";
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Task {
     pub action: Action,
     /// The rows that it is about, each with the digest that was on screen.
     pub targets: Vec<(Key, Option<Digest>)>,
-    /// The record that is to supersede the target, once one is picked.
-    pub successor: Option<String>,
-    /// The label and the text of each field of its form that is needed or was changed.
-    pub values: Vec<(String, String)>,
+    pub picked: Picked,
+    /// The text of the fields of its form.
+    pub values: Vec<(Name, String)>,
+}
+
+/// What was chosen for it from a list.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Picked {
+    Nothing,
+    Successor(String),
+    Files(Vec<String>),
+    Source(ArchivePath),
+    Hosts(Vec<Host>),
 }
 
 impl Task {
     pub fn new(action: Action) -> Self {
-        Self { action, targets: Vec::new(), successor: None, values: Vec::new() }
+        Self { action, targets: Vec::new(), picked: Picked::Nothing, values: Vec::new() }
     }
 
     pub fn title(&self) -> String {
@@ -38,12 +52,30 @@ impl Task {
     }
 
     /// The text of a field, which is empty if there is no such field.
-    pub fn value(&self, label: &str) -> &str {
-        self.values.iter().find(|(known, _)| known == label).map_or("", |(_, text)| text.trim())
+    pub fn value(&self, name: Name) -> &str {
+        self.values.iter().find(|(known, _)| *known == name).map_or("", |(_, text)| text.trim())
     }
 
     /// The lines of a field that are not blank.
-    pub fn lines(&self, label: &str) -> impl Iterator<Item = &str> {
-        self.value(label).lines().map(str::trim).filter(|line| !line.is_empty())
+    pub fn lines(&self, name: Name) -> impl Iterator<Item = &str> {
+        self.value(name).lines().map(str::trim).filter(|line| !line.is_empty())
+    }
+
+    /// The arguments of the command that does it, for the tasks that need the terminal to themselves.
+    pub fn command_line(&self) -> Option<Vec<String>> {
+        let words = |words: &[&str]| words.iter().map(ToString::to_string).collect::<Vec<_>>();
+        Some(match self.action {
+            Action::Rerun => [words(&["rerun", "--"]), self.names()].concat(),
+            Action::Embed => words(&["embed", "--fetch"]),
+            Action::Run => {
+                let mut line = words(&["run", "--agent", RUNNER]);
+                line.push(format!("--summary={}", self.value(Name::Summary)));
+                line.extend(self.lines(Name::Outputs).map(|path| format!("--output={path}")));
+                line.extend(self.lines(Name::Checks).map(|check| format!("--check={check}")));
+                let command = self.value(Name::Command);
+                [line, words(&["--"]), shlex::split(command).unwrap_or(words(&[command]))].concat()
+            }
+            _ => return None,
+        })
     }
 }

@@ -12,7 +12,7 @@ use crossterm::{cursor, execute};
 use ratatui::backend::{Backend, CrosstermBackend};
 use ratatui::buffer::Buffer;
 
-use super::model::Msg;
+use super::message::Msg;
 
 /// Clicks and the wheel. crossterm's own command also asks for every movement, which would wake
 /// an idle screen.

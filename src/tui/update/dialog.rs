@@ -1,16 +1,16 @@
-//! Keys in dialogs, and the replies that open and close them.
+//! Keys in dialogs.
 
 use crossterm::event::{KeyCode, KeyEvent};
 
-use crate::present::{self, GOOD, QUIET};
+use super::type_into;
+use crate::present::QUIET;
+use crate::store::{ArchivePath, LineRange};
 use crate::tui::action::{Action, Scope};
-use crate::tui::form::Form;
-use crate::tui::item::{Item, Key};
-use crate::tui::model::{Dialog, Effect, Model, Reply, Tab, Waiting, Yes};
+use crate::tui::dialog::{Checklist, Dialog, Form, Lines, Picker, Purpose, Yes};
+use crate::tui::message::{Effect, Job};
+use crate::tui::model::{Model, Waiting};
 use crate::tui::pane::Pane;
-use crate::tui::picker::{Picker, Purpose};
-use crate::tui::state::State;
-use crate::tui::task::Task;
+use crate::tui::task::{Picked, Task};
 
 /// How far a page key moves in a picker.
 const PAGE: isize = 10;
@@ -22,6 +22,8 @@ impl Model {
             Some(Dialog::Text { title, pane, yes }) => self.text_key(title, pane, yes, key),
             Some(Dialog::Form(form)) => self.form_key(form, key),
             Some(Dialog::Picker(picker)) => self.picker_key(picker, key),
+            Some(Dialog::Checklist(list)) => self.checklist_key(list, key),
+            Some(Dialog::Lines(lines)) => self.lines_key(lines, key),
             None => {}
         }
     }
@@ -40,36 +42,34 @@ impl Model {
             }
             (Some(Action::Decline | Action::Back | Action::Quit), _)
             | (Some(Action::Follow | Action::Help), None) => return,
-            (Some(Action::Down), _) => 1,
-            (Some(Action::Up), _) => -1,
-            (Some(Action::PageDown | Action::ScrollDown | Action::Mark), _) => pane.half_page(),
-            (Some(Action::PageUp | Action::ScrollUp), _) => -pane.half_page(),
-            (Some(Action::First), _) => isize::MIN,
-            (Some(Action::Last), _) => isize::MAX,
-            _ => 0,
+            (Some(Action::Mark), _) => pane.half_page(),
+            _ => distance(action, pane.half_page()),
         };
         pane.scroll(lines);
         self.dialogs.push(Dialog::Text { title, pane, yes });
     }
 
-    fn confirm(&mut self, title: &str, yes: Yes) {
-        match yes {
-            Yes::Init => self.start(Task::new(Action::Init)),
-            Yes::Commit(offer) => {
-                self.waiting = Some(Waiting::Task(title.trim_end_matches('?').to_owned(), None));
-                self.effects.push(Effect::Commit(offer));
-            }
-        }
+    pub(super) fn confirm(&mut self, title: &str, yes: Yes) {
+        let job = match yes {
+            Yes::Init => return self.start(Task::new(Action::Init)),
+            Yes::Commit(offer) => Job::Commit(offer),
+            Yes::Wire(plan) => Job::Wire(plan),
+        };
+        self.waiting = Some(Waiting::Task(title.trim_end_matches('?').to_owned(), None));
+        self.effects.push(Effect::Work(job));
     }
 
     fn form_key(&mut self, mut form: Box<Form>, key: KeyEvent) {
         match (self.keymap.action(key, &[Scope::Typing]), key.code) {
-            (Some(Action::Cancel), _) => {
-                self.stashed = Some(form)
-                    .filter(|form| form.fields.iter().any(|field| field.is_changed()))
-                    .or(self.stashed.take());
-                return;
-            }
+            (Some(Action::Cancel), _) => return self.stash(form),
+            (Some(Action::ResetForm), _) => form.reset(),
+            (Some(Action::PickLines), _) if form.evidence().is_some() => match self
+                .source_picker(&form)
+            {
+                Some(picker) => return self.dialogs.extend([Dialog::Form(form), picker.into()]),
+                None => self
+                    .say(QUIET, "No source can be cited. Type a file's path, and it becomes one"),
+            },
             (Some(Action::Save), _) => form.submit().into_iter().for_each(|task| self.start(task)),
             (None, KeyCode::Enter) if form.is_at_end() => {
                 form.submit().into_iter().for_each(|task| self.start(task))
@@ -86,15 +86,17 @@ impl Model {
         self.dialogs.push(Dialog::Form(form));
     }
 
+    fn stash(&mut self, mut form: Box<Form>) {
+        if form.is_changed() {
+            self.say(QUIET, "Your text is kept until you open that form again");
+            (form.restored, form.error) = (true, None);
+            self.stashed = Some(form);
+        }
+    }
+
     /// How far a key moves up or down while typing.
     fn rows_of(&self, key: KeyEvent) -> isize {
-        match self.keymap.move_while_typing(key) {
-            Some(Action::Down) => 1,
-            Some(Action::Up) => -1,
-            Some(Action::PageDown) => PAGE,
-            Some(Action::PageUp) => -PAGE,
-            _ => 0,
-        }
+        distance(self.keymap.move_while_typing(key), PAGE)
     }
 
     fn picker_key(&mut self, mut picker: Box<Picker>, key: KeyEvent) {
@@ -120,91 +122,103 @@ impl Model {
         self.dialogs.push(Dialog::Picker(picker));
     }
 
+    /// A picker stays beneath what it leads to, so that going back loses neither query nor marks.
     fn choose(&mut self, picker: Picker) {
         let chosen = picker.chosen();
         let mut names = chosen.iter().map(|at| picker.choices[*at].name.clone());
-        match &picker.purpose {
-            Purpose::Palette(actions) => chosen.iter().for_each(|at| self.perform(actions[*at])),
-            Purpose::Successor(task) => self.ask(Task { successor: names.next(), ..task.clone() }),
-            Purpose::Files => {
-                self.start(Task {
-                    values: names.map(|name| (String::new(), name)).collect(),
-                    ..Task::new(Action::Add)
-                });
-                // It stays beneath the question, so that a no does not lose the marks.
-                self.dialogs.push(Dialog::Picker(Box::new(picker)));
+        let (action, picked) = match &picker.purpose {
+            Purpose::Palette(actions) => {
+                return chosen.iter().for_each(|at| self.perform(actions[*at]));
             }
+            Purpose::Successor(task) => {
+                let picked = Picked::Successor(names.next().unwrap_or_default());
+                return self.ask(Task { picked, ..task.clone() });
+            }
+            Purpose::Files => (Action::Add, Picked::Files(names.collect())),
+            Purpose::Source => {
+                let Some(path) = names.find_map(|name| name.parse().ok()) else { return };
+                (Action::PickLines, Picked::Source(path))
+            }
+        };
+        self.start(Task { picked, ..Task::new(action) });
+        self.dialogs.push(picker.into());
+    }
+
+    fn checklist_key(&mut self, mut list: Checklist, key: KeyEvent) {
+        match self.browsing_action(key) {
+            Some(Action::Back | Action::Cancel | Action::Quit) => return,
+            Some(Action::Mark) => list.toggle(),
+            Some(Action::MarkAll) => list.toggle_all(),
+            Some(Action::Follow | Action::Save) => {
+                list.submit().into_iter().for_each(|task| self.start(task))
+            }
+            action => list.step(distance(action, PAGE)),
+        }
+        self.dialogs.push(Dialog::Checklist(list));
+    }
+
+    fn lines_key(&mut self, mut lines: Lines, key: KeyEvent) {
+        match (lines.finding, self.browsing_action(key)) {
+            (Some(start), _) => self.find_key(&mut lines, start, key),
+            (_, Some(Action::Back | Action::Cancel)) if lines.anchor.is_some() => {
+                lines.anchor = None
+            }
+            (_, Some(Action::Back | Action::Cancel | Action::Quit)) => return,
+            (_, Some(Action::Follow | Action::Save)) => {
+                return self.cite(&lines.path, lines.selection());
+            }
+            (_, Some(Action::MarkAll)) => return self.cite(&lines.path, None),
+            (_, Some(Action::Mark)) => lines.anchor = lines.anchor.xor(Some(lines.cursor)),
+            (_, Some(action @ (Action::MarkDown | Action::MarkUp))) => {
+                lines.anchor.get_or_insert(lines.cursor);
+                lines.step(if action == Action::MarkDown { 1 } else { -1 });
+            }
+            (_, Some(Action::Filter)) => {
+                (lines.query, lines.finding) = (String::new(), Some(lines.cursor))
+            }
+            (_, Some(Action::NextLink)) => lines.find(lines.cursor + 1, true),
+            (_, Some(Action::PreviousLink)) => {
+                lines.find(lines.cursor + lines.lines.len() - 1, false)
+            }
+            (_, action) => lines.step(distance(action, (self.area.height / 2) as isize)),
+        }
+        self.dialogs.push(Dialog::Lines(lines));
+    }
+
+    fn find_key(&self, lines: &mut Lines, start: usize, key: KeyEvent) {
+        match (self.keymap.action(key, &[Scope::Typing]), key.code) {
+            (Some(Action::Cancel), _) => (lines.query, lines.finding) = (String::new(), None),
+            (Some(Action::ClearField), _) => lines.query.clear(),
+            (_, KeyCode::Enter) => return lines.finding = None,
+            _ => type_into(&mut lines.query, key),
+        }
+        lines.find(start, true);
+    }
+
+    /// Goes back from the pickers to their form, with a citation for it.
+    pub(super) fn cite(&mut self, path: &ArchivePath, lines: Option<LineRange>) {
+        self.dialogs.pop_if(|top| matches!(top, Dialog::Picker(_)));
+        if let Some(Dialog::Form(form)) = self.dialogs.last_mut() {
+            form.cite(path, lines);
         }
     }
 
-    pub(super) fn reply(&mut self, reply: Reply) {
-        self.waiting = None;
-        match reply {
-            // A rejection writes nothing to the ledger, so its form is confirmation enough.
-            Reply::Offer(title, _, offer) if offer.task.action == Action::Reject => {
-                self.confirm(&title, Yes::Commit(offer))
-            }
-            Reply::Offer(title, doc, offer) => {
-                self.dialogs.push(Dialog::Text {
-                    title: format!("{title}?"),
-                    pane: Pane::new(doc),
-                    yes: Some(Yes::Commit(offer)),
-                });
-            }
-            Reply::Done(message, settled, made) => {
-                self.dialogs.clear();
-                self.list_mut().settle(&settled);
-                if made.is_some() {
-                    self.go(Tab::Records);
-                    self.list_mut().set_filter(String::new());
-                }
-                self.wanted = made;
-                self.toast = None;
-                if !message.is_empty() {
-                    self.say(GOOD, message);
-                }
-                self.effects.push(Effect::Refresh);
-            }
-            Reply::Page(page) => {
-                self.dialogs.clear();
-                self.visit(
-                    Item::new(Key::Note(page.title.clone()), State::Unlisted).with_page(*page),
-                );
-            }
-            Reply::Files(files) if files.is_empty() => self.say(
-                QUIET,
-                "There is no unregistered file. Put one in this folder, and it will be offered",
-            ),
-            Reply::Files(files) => self.dialogs.push(Dialog::Picker(Box::new(Picker::new(
-                "Register sources",
-                Purpose::Files,
-                files,
-            )))),
-            Reply::Form(form) => {
-                self.typed_ahead.clear();
-                self.dialogs.push(Dialog::Form(form));
-            }
-            Reply::Initialised => {
-                self.say(GOOD, "The contract is in mica.yaml and memory/");
-                self.effects.push(Effect::Refresh);
-                if self.status.is_none() {
-                    self.go(Tab::Sources);
-                    self.start(Task::new(Action::Add));
-                }
-            }
-            Reply::Failed(error) => {
-                // Keys typed ahead were meant for a screen that did not come.
-                self.typed_ahead.clear();
-                let doc = present::error(&error);
-                match self.dialogs.last_mut() {
-                    Some(Dialog::Form(form)) => form.error = Some(doc),
-                    _ => {
-                        let title =
-                            if error.refused { "Refused" } else { "That did not work" }.to_owned();
-                        self.dialogs.push(Dialog::Text { title, pane: Pane::new(doc), yes: None });
-                    }
-                }
-            }
-        }
+    /// What a key means in a dialog in which nothing is typed.
+    fn browsing_action(&self, key: KeyEvent) -> Option<Action> {
+        let action = self.keymap.action(key, &[Scope::Moving, Scope::Anywhere]);
+        action.or_else(|| self.keymap.action(key, &[Scope::Typing]))
+    }
+}
+
+/// How many rows an action moves by.
+fn distance(action: Option<Action>, page: isize) -> isize {
+    match action {
+        Some(Action::Down) => 1,
+        Some(Action::Up) => -1,
+        Some(Action::PageDown | Action::ScrollDown) => page,
+        Some(Action::PageUp | Action::ScrollUp) => -page,
+        Some(Action::First) => isize::MIN,
+        Some(Action::Last) => isize::MAX,
+        _ => 0,
     }
 }

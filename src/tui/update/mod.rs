@@ -1,18 +1,22 @@
 //! How each message changes the model. Nothing here reads a file or a clock: what must be done
 //! outside is returned as an [`Effect`].
 
+mod begin;
 mod dialog;
 mod mouse;
 mod perform;
+mod reply;
 
 use std::sync::Arc;
 
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use ratatui::layout::Rect;
 
 use super::action::{Action, Scope};
-use super::item::{Item, Key};
-use super::model::{Dialog, Effect, Model, Msg, Summary, Tab, Waiting};
+use super::dialog::Dialog;
+use super::item::{Item, Key, Page};
+use super::message::{Effect, Job, Msg};
+use super::model::{Model, Summary, Tab, Waiting};
 use super::pane::Pane;
 use super::rows::Rows;
 use super::view::layout::{self, Layout};
@@ -25,7 +29,14 @@ pub fn update(model: &mut Model, msg: Msg) -> Vec<Effect> {
         Msg::Status(status, summary) => model.set_status(status, summary),
         Msg::Rows(tab, rows) => model.set_rows(tab, rows),
         Msg::Freshness(freshness) => model.freshness = freshness,
-        Msg::Changed => model.reread(),
+        Msg::Hits(Ok(hits)) => model.set_hits(*hits),
+        Msg::Hits(Err(error)) => {
+            model.report(present::BAD, format!("The hits are out of date: {}", error.message))
+        }
+        Msg::Changed => {
+            model.search.iter_mut().for_each(|search| search.stale = true);
+            model.reread();
+        }
         Msg::Embedding(progress) => {
             model.embedding = progress;
             // What a draft resembles may only now be known.
@@ -73,7 +84,8 @@ impl Model {
                 self.typed_ahead.push_back(event)
             }
             Event::Key(key) => {
-                (self.touched, self.toast, self.wanted) = (true, None, None);
+                (self.touched, self.toast) = (true, None);
+                self.wanted.clear();
                 self.key(key);
             }
             Event::Paste(text) => self.paste(&text),
@@ -101,7 +113,7 @@ impl Model {
     }
 
     fn filter_key(&mut self, key: KeyEvent) {
-        let mut filter = self.list().filter().to_owned();
+        let mut filter = self.list().filter().text.clone();
         match (self.keymap.action(key, &[Scope::Typing]), key.code) {
             _ if let Some(action) = self.keymap.move_while_typing(key) => {
                 return self.perform(action);
@@ -109,9 +121,7 @@ impl Model {
             (Some(Action::Cancel), _) => (filter, self.filtering) = (String::new(), false),
             (Some(Action::ClearField), _) => filter.clear(),
             (Some(_), _) | (_, KeyCode::Enter) => self.filtering = false,
-            (_, KeyCode::Backspace) => _ = filter.pop(),
-            (_, KeyCode::Char(typed)) => filter.push(typed),
-            _ => {}
+            _ => type_into(&mut filter, key),
         }
         self.list_mut().set_filter(filter);
     }
@@ -124,8 +134,12 @@ impl Model {
                 picker.query.paste(text.trim());
                 picker.rematch();
             }
+            Some(Dialog::Lines(lines)) if let Some(start) = lines.finding => {
+                lines.query += text.trim();
+                lines.find(start, true);
+            }
             None if self.filtering => {
-                let filter = self.list().filter().to_owned() + text.trim();
+                let filter = self.list().filter().text.clone() + text.trim();
                 self.list_mut().set_filter(filter);
             }
             _ => self.say(present::QUIET, "Pasted text is ignored here"),
@@ -134,6 +148,17 @@ impl Model {
 
     fn say(&mut self, badge: Badge, message: impl std::fmt::Display) {
         self.toast.insert(Line::default()).badge(badge, message);
+    }
+
+    /// Says something that is also kept among the messages.
+    fn report(&mut self, badge: Badge, message: impl std::fmt::Display) {
+        self.remember(badge, &message);
+        self.say(badge, message);
+    }
+
+    fn remember(&mut self, badge: Badge, message: impl std::fmt::Display) {
+        let line = self.messages.lines.insert_mut(0, Line::default());
+        line.dim(self.now.strftime("%T UTC  ")).hang().badge(badge, message);
     }
 
     fn reread(&mut self) {
@@ -176,10 +201,13 @@ impl Model {
 
     /// Brings the page and the scrolling into line with the selection and the window.
     fn reconcile(&mut self) {
-        if let Some(key) = self.wanted.take()
-            && !self.list_mut().select(&key)
+        if !self.wanted.is_empty() && self.lists[self.tab as usize].select(&self.wanted) {
+            self.wanted.clear();
+        }
+        if let Some(search) = self.search.as_mut().filter(|it| it.stale && self.tab == Tab::Search)
         {
-            self.wanted = Some(key);
+            search.stale = false;
+            self.effects.push(Effect::Work(Job::SearchAgain(search.task.clone())));
         }
         match (self.in_view().cloned(), &self.page) {
             (None, _) => (self.page, self.pane) = (None, Pane::default()),
@@ -208,18 +236,24 @@ impl Model {
         }
         self.pane.fit(text.width, text.height);
         let room = layout::inside(layout::dialog(self.area, u16::MAX));
-        if let Some(Dialog::Text { pane, .. }) = self.dialogs.last_mut() {
-            pane.fit(room.width, room.height);
+        match self.dialogs.last_mut() {
+            Some(Dialog::Text { pane, .. }) => pane.fit(room.width, room.height),
+            Some(Dialog::Lines(lines)) => lines.reveal(room.height.into()),
+            _ => {}
         }
     }
 
-    fn show(&mut self, key: Key, page: Option<Arc<super::item::Page>>) {
+    fn show(&mut self, key: Key, page: Option<Arc<Page>>) {
         let raw = page
             .as_ref()
             .and_then(|page| page.raw.as_ref())
             .filter(|_| self.raw)
             .map(present::record::raw);
-        self.pane.renew(raw.or_else(|| Some(page.as_ref()?.doc.clone())).unwrap_or_default());
+        let mut doc = raw.or_else(|| Some(page.as_ref()?.doc.clone())).unwrap_or_default();
+        if let Some(search) = self.search.as_ref().filter(|_| self.tab == Tab::Search) {
+            doc.highlight(&search.matched);
+        }
+        self.pane.renew(doc);
         self.page = Some((key, page));
     }
 
@@ -233,19 +267,19 @@ impl Model {
 }
 
 fn is_interrupt(key: KeyEvent) -> bool {
-    key.code == KeyCode::Char('c') && key.modifiers == crossterm::event::KeyModifiers::CONTROL
+    key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL
 }
 
-impl Action {
-    fn needs_page(self) -> bool {
-        matches!(
-            self,
-            Self::Correct
-                | Self::Follow
-                | Self::NextLink
-                | Self::PreviousLink
-                | Self::Edit
-                | Self::Copy
-        )
+/// Edits a line of text that has no cursor but its end.
+fn type_into(text: &mut String, key: KeyEvent) {
+    // Some terminals send AltGr as both Ctrl and Alt.
+    let held = [KeyModifiers::CONTROL, KeyModifiers::ALT].map(|it| key.modifiers.contains(it));
+    match (key.code, held) {
+        (KeyCode::Char('w'), [true, false]) | (KeyCode::Backspace, [false, true]) => {
+            text.truncate(text.trim_end().trim_end_matches(|c: char| !c.is_whitespace()).len());
+        }
+        (KeyCode::Backspace, _) | (KeyCode::Char('h'), [true, false]) => _ = text.pop(),
+        (KeyCode::Char(typed), [false, false] | [true, true]) => text.push(typed),
+        _ => {}
     }
 }

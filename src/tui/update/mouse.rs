@@ -3,7 +3,8 @@
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
-use crate::tui::model::{Dialog, Model};
+use crate::tui::dialog::Dialog;
+use crate::tui::model::Model;
 use crate::tui::view::layout::{self, Layout};
 use crate::tui::view::tab_at;
 
@@ -26,6 +27,8 @@ impl Model {
         match self.dialogs.last_mut() {
             Some(Dialog::Text { pane, .. }) => pane.scroll(lines),
             Some(Dialog::Picker(picker)) => picker.step(lines.signum()),
+            Some(Dialog::Checklist(list)) => list.step(lines.signum()),
+            Some(Dialog::Lines(source)) => source.step(lines),
             Some(Dialog::Form(_)) => {}
             None if over_list => {
                 self.trail.clear();

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::canvas::Canvas;
 use crate::present::{self, BAD, DOUBT, Line, Tone};
 use crate::store::text::{clip, count};
-use crate::tui::action::Action;
+
 use crate::tui::help;
 use crate::tui::model::{Freshness, Model, Tab, Waiting};
 use crate::tui::theme::Part;
@@ -104,17 +104,15 @@ pub fn banner(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
 
 /// Each tab with its label and its place.
 fn labels(model: &Model) -> Vec<(Tab, Line, Rect)> {
-    let keys =
-        [Action::Inbox, Action::Sources, Action::Records, Action::Contract, Action::Activity];
     let mut x = 0;
-    let label = |(tab, action): (Tab, Action)| {
+    let label = |&tab: &Tab| {
         let waiting = model.lists[tab as usize]
             .all()
             .items()
             .take_while(|item| item.state.is_urgent())
             .count();
         let mut line = Line::default();
-        line.plain(" ").dim(model.keymap.hint(action)).plain(" ");
+        line.plain(" ").dim(model.keymap.hint(tab.action())).plain(" ");
         line.add(
             if tab == model.tab { Tone::Heading } else { Tone::Plain },
             format_args!("{tab:?}"),
@@ -129,7 +127,7 @@ fn labels(model: &Model) -> Vec<(Tab, Line, Rect)> {
         x += area.width + 1;
         (tab, line, area)
     };
-    Tab::ALL.into_iter().zip(keys).map(label).collect()
+    model.tabs().iter().map(label).collect()
 }
 
 pub fn tab_at(model: &Model, x: u16) -> Option<Tab> {

@@ -1,24 +1,20 @@
-//! Questions, forms and pickers.
+//! Questions, and the dialogs in which something is chosen.
 
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::widgets::Widget;
+use ratatui::layout::Margin;
 
 use super::canvas::Canvas;
+use super::form;
 use super::layout::{self, inside};
-use crate::present::{Doc, Line, Tone};
-use crate::store::text::{count, visible};
+use crate::present::{Doc, GOOD, Line, Tone};
+use crate::store::text::count;
 use crate::tui::action::Action;
-use crate::tui::form::{Field, Form};
-use crate::tui::model::{Dialog, Model};
-use crate::tui::picker::Picker;
+use crate::tui::dialog::{Checklist, Dialog, Lines, Picker};
+use crate::tui::model::Model;
 use crate::tui::theme::Part;
 
-/// The most lines that a field takes. It scrolls beyond that.
-const FIELD_LINES: usize = 5;
 const PICKER_LINES: usize = 18;
 
-fn heading(text: &str) -> Line {
+pub fn heading(text: &str) -> Line {
     let mut line = Line::default();
     line.add(Tone::Heading, text);
     line
@@ -48,100 +44,10 @@ pub fn draw(canvas: &mut Canvas<'_>, model: &Model, dialog: &Dialog) {
             canvas.frame(area, &heading(title), &note, true);
             canvas.pane(area, pane);
         }
-        Dialog::Form(open) => form(canvas, model, open),
+        Dialog::Form(open) => form::draw(canvas, model, open),
+        Dialog::Checklist(open) => checklist(canvas, model, open),
+        Dialog::Lines(open) => lines(canvas, model, open),
         Dialog::Picker(open) => picker(canvas, model, open),
-    }
-}
-
-fn form(canvas: &mut Canvas<'_>, model: &Model, form: &Form) {
-    let room = inside(layout::dialog(model.area, u16::MAX));
-    let label_width = form
-        .fields
-        .iter()
-        .map(|field| heading(&field.label).width())
-        .max()
-        .unwrap_or_default()
-        .min(usize::from(room.width) / 3) as u16
-        + 2;
-    let text_width = usize::from(room.width.saturating_sub(label_width + 1));
-    let height = |field: &Field| {
-        let rows =
-            field.area.lines().iter().map(|line| {
-                Doc::of(Tone::Plain, format_args!("{line}_")).wrapped(text_width).len()
-            });
-        rows.sum::<usize>().min(FIELD_LINES) as u16
-    };
-    let gap = u16::from(form.fields.len() * 2 < usize::from(room.height) * 2 / 3);
-    let heights: Vec<u16> = form.fields.iter().map(|field| height(field) + gap).collect();
-    let mut error =
-        form.error.as_ref().map(|error| error.wrapped(room.width.into())).unwrap_or_default();
-    error.truncate(usize::from(room.height) / 2);
-
-    let wanted =
-        heights.iter().fold(gap + error.len() as u16, |sum, height| sum.saturating_add(*height));
-    let area = layout::dialog(model.area, wanted);
-    let mut hint = Line::default();
-    hint.dim(
-        Some(&form.fields[form.focus])
-            .filter(|field| !field.area.is_empty())
-            .map_or("", |field| field.hint),
-    );
-    canvas.frame(area, &heading(&form.title), &hint, true);
-    let room = inside(area);
-    let bottom = room.bottom().saturating_sub(error.len() as u16);
-    canvas.lines(Rect { y: bottom, ..room }.intersection(room), &error);
-
-    // Fields scroll so that the focused one is the last in sight, if it would not be in sight.
-    let mut y = room.y + gap;
-    let fits = |first: &usize| {
-        heights[*first..=form.focus].iter().map(|h| usize::from(*h)).sum::<usize>()
-            <= usize::from(bottom.saturating_sub(y))
-    };
-    let first = (0..form.focus).find(fits).unwrap_or(form.focus);
-    for (at, field) in form.fields.iter().enumerate().skip(first) {
-        let row = Rect { y, height: (heights[at] - gap).min(bottom.saturating_sub(y)), ..room }
-            .intersection(room);
-        let mut label = Line::default();
-        let tone = if at == form.focus {
-            Tone::Link
-        } else if field.is_changed() {
-            Tone::Warn
-        } else {
-            Tone::Dim
-        };
-        label.add(tone, field.label.trim_end_matches(':')).truncate(usize::from(label_width) - 2);
-        canvas.lines(row, &[label]);
-        if at == form.focus && !row.is_empty() {
-            canvas.glyph(row.x - 1, row.y, "▸", Part::Accent);
-        }
-        input(
-            canvas,
-            Rect { x: row.x + label_width, ..row }.intersection(row),
-            field,
-            at == form.focus,
-        );
-        y = y.saturating_add(heights[at]);
-    }
-}
-
-fn input(canvas: &mut Canvas<'_>, area: Rect, field: &Field, focused: bool) {
-    if area.is_empty() {
-        return;
-    }
-    canvas.fill(area, Part::Bar);
-    // The text area drops control characters in silence, so away from the cursor they are spelled out.
-    if !focused && field.area.lines().iter().any(|line| visible(line) != line.as_str()) {
-        return canvas.lines(area, &Doc::of(Tone::Plain, field.text()).wrapped(area.width.into()));
-    }
-    let mut text = field.area.clone();
-    text.set_cursor_line_style(Style::new());
-    text.set_cursor_style(if focused { Style::new().reversed() } else { Style::new() });
-    text.set_placeholder_text(field.hint);
-    text.set_placeholder_style(canvas.tone(Tone::Dim));
-    text.render(area, canvas.buffer);
-    for position in area.positions() {
-        let hidden = |cell: &&mut ratatui::buffer::Cell| visible(cell.symbol()) != cell.symbol();
-        canvas.buffer.cell_mut(position).filter(hidden).map(|cell| cell.set_symbol("�"));
     }
 }
 
@@ -154,7 +60,7 @@ fn picker(canvas: &mut Canvas<'_>, model: &Model, picker: &Picker) {
     note.dim(format_args!("{} of {}", picker.matches.len(), picker.choices.len()));
     canvas.frame(area, &heading(picker.title), &note, true);
     let room = inside(area);
-    input(canvas, room.rows().next().unwrap_or_default(), &picker.query, true);
+    form::input(canvas, room.rows().next().unwrap_or_default(), &picker.query, true);
 
     let (height, width) = (usize::from(room.height.saturating_sub(2)), usize::from(room.width));
     let top = (picker.cursor + 1).saturating_sub(height);
@@ -179,4 +85,64 @@ fn picker(canvas: &mut Canvas<'_>, model: &Model, picker: &Picker) {
         line.column(width.saturating_sub(choice.note.len())).add(Tone::Link, &choice.note);
         canvas.line(row, &line);
     }
+}
+
+fn checklist(canvas: &mut Canvas<'_>, model: &Model, list: &Checklist) {
+    let width = usize::from(inside(layout::dialog(model.area, 0)).width);
+    let mut doc = Doc::default();
+    for entry in &list.entries {
+        let line = doc.line().single().add(Tone::Link, if entry.ticked { "[x] " } else { "[ ] " });
+        line.plain(entry.host).column(13).dim(entry.purpose()).column(46);
+        if entry.set_up {
+            line.badge(GOOD, "set up");
+        }
+    }
+    if let Some(error) = &list.error {
+        doc.gap();
+        doc.append(error.clone());
+    }
+    let lines = doc.wrapped(width);
+    let area = layout::dialog(model.area, lines.len().try_into().unwrap_or(u16::MAX));
+    let title = match list.action {
+        Action::RemoveSetup => "Take the wiring out of which hosts?",
+        _ => "Wire up which hosts?",
+    };
+    canvas.frame(area, &heading(title), &Line::default(), true);
+    inside(area).rows().nth(list.cursor).into_iter().for_each(|row| canvas.point_at(row));
+    canvas.lines(inside(area), &lines);
+}
+
+fn lines(canvas: &mut Canvas<'_>, model: &Model, source: &Lines) {
+    let area = layout::dialog(model.area, source.lines.len().try_into().unwrap_or(u16::MAX));
+    let (selection, mut note) = (source.selection(), Line::default());
+    if source.finding.is_some() || !source.query.is_empty() {
+        let cursor = if source.finding.is_some() { "▏" } else { "" };
+        note.add(Tone::Link, "/ ")
+            .add(Tone::Strong, &source.query)
+            .add(Tone::Link, cursor)
+            .dim(" · ");
+    }
+    let total = count(source.lines.len(), "line");
+    note.dim(if source.cut { format!("only the first {total}") } else { total });
+    let title =
+        format!("Cite {}:{}", source.path, selection.map(|it| it.to_string()).unwrap_or_default());
+    canvas.frame(area, &heading(&title), &note, true);
+
+    let (room, digits) = (inside(area), source.lines.len().ilog10() as usize + 1);
+    for ((at, text), row) in source.lines.iter().enumerate().skip(source.top).zip(room.rows()) {
+        let (number, mut line) = (at as u32 + 1, Line::default());
+        let selected = selection.is_some_and(|selection| selection.contains(number));
+        if selected {
+            canvas.fill(row.outer(Margin::new(1, 0)), Part::Selected);
+        }
+        if at == source.cursor {
+            canvas.point_at(row);
+        }
+        line.add(Tone::Warn, if selected && source.anchor.is_some() { "■" } else { " " });
+        line.dim(format_args!(" {number:>digits$} │ "));
+        line.marked(Tone::Plain, text, &super::spellings(text, &[&source.query]));
+        line.truncate(room.width.into());
+        canvas.line(row, &line);
+    }
+    canvas.scrollbar(area, source.top, source.lines.len());
 }

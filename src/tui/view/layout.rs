@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Constraint, Margin, Rect};
 
-use crate::tui::model::Model;
+use crate::tui::model::{Model, Zoom};
 
 /// Below this width the list stands above the detail.
 const WIDE: u16 = 100;
@@ -23,7 +23,8 @@ impl Layout {
             ratatui::layout::Layout::vertical([Length(1), Length(1), Fill(1), Length(1)])
                 .areas(model.area);
         let [list, detail] = match () {
-            () if model.zoomed => [Rect::ZERO, body],
+            () if model.zoom.is_some() && model.is_in_detail() => [Rect::ZERO, body],
+            () if model.zoom == Some(Zoom::List) => [body, Rect::ZERO],
             () if body.width >= WIDE => ratatui::layout::Layout::horizontal([
                 Length(body.width.min(200) * 45 / 100),
                 Fill(1),

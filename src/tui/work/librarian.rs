@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender};
 
 use crate::archive::Archive;
 use crate::store::Result;
-use crate::tui::model::Msg;
+use crate::tui::message::Msg;
 
 /// How many texts are embedded between two reports of progress.
 const BATCH: usize = 64;

@@ -1,6 +1,7 @@
 //! The threads that read and write the archive, each with a connection of its own, so that a long
 //! hash, a large diff and a slow write never wait for each other.
 
+mod choices;
 mod librarian;
 mod lists;
 mod monitor;
@@ -9,22 +10,19 @@ mod pages;
 
 mod reports;
 mod tasks;
+mod writes;
 
+use std::sync::Mutex;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
+use std::time::{Duration, Instant};
 
-pub use tasks::commit;
+pub use writes::commit;
 
 use super::item::Key;
-use super::model::{Msg, Offer, Reply};
-use super::task::Task;
+use super::message::{Job, Msg, Reply};
 use crate::archive::Archive;
 use crate::integrity::watch::{Nudge, Watcher};
-
-enum Job {
-    Task(Task),
-    Commit(Box<Offer>),
-}
 
 pub struct Workers {
     reads: Sender<Key>,
@@ -53,16 +51,20 @@ impl Workers {
 
         let ((jobs, queue), (mut writing, replies)) = (mpsc::channel(), own());
         let judged = messages.clone();
-        writing.on_judged = Box::new(tasks::throttled(move |done, total| {
-            _ = judged.send(Msg::Progress(done, total))
-        }));
+        writing.on_judged =
+            Box::new(throttled(move |done, total| _ = judged.send(Msg::Progress(done, total))));
         thread::spawn(move || {
             for job in queue {
                 let progress =
-                    tasks::throttled(|done, total| _ = replies.send(Msg::Progress(done, total)));
+                    throttled(|done, total| _ = replies.send(Msg::Progress(done, total)));
                 let reply = match job {
                     Job::Task(task) => tasks::run(&mut writing, &task, &progress),
                     Job::Commit(offer) => commit(&mut writing, &offer),
+                    Job::Wire(plan) => tasks::wire(&plan),
+                    Job::SearchAgain(task) => {
+                        _ = replies.send(Msg::Hits(lists::hits(&mut writing, &task, &|_, _| {})));
+                        continue;
+                    }
                 };
                 _ = replies.send(Msg::Reply(reply.unwrap_or_else(Reply::Failed)));
             }
@@ -78,11 +80,20 @@ impl Workers {
         _ = self.reads.send(key);
     }
 
-    pub fn start_task(&self, task: Task) {
-        _ = self.jobs.send(Job::Task(task));
+    pub fn work(&self, job: Job) {
+        _ = self.jobs.send(job);
     }
+}
 
-    pub fn commit(&self, offer: Box<Offer>) {
-        _ = self.jobs.send(Job::Commit(offer));
+/// Passes on progress only as often as an eye can follow it, and not at all for quick work.
+fn throttled(report: impl Fn(u64, u64) + Sync) -> impl Fn(u64, u64) + Sync {
+    let last = Mutex::new(Instant::now());
+    move |done, total| {
+        if let Some(mut last) =
+            last.try_lock().ok().filter(|last| last.elapsed() > Duration::from_millis(80))
+        {
+            *last = Instant::now();
+            report(done, total);
+        }
     }
 }

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
 use super::lists::{self, Records, Sources};
-use super::tasks::throttled;
+use super::throttled;
 use crate::archive::{Archive, Snapshot, Status};
 
 use crate::integrity::SourceState;
 use crate::integrity::watch::{Changes, Watcher};
 use crate::store::{ArchivePath, Result, layout};
-use crate::tui::model::{Freshness, Msg, Summary, Tab};
+use crate::tui::message::Msg;
+use crate::tui::model::{Freshness, Summary, Tab};
 
 /// The folders whose files are the archive's own.
 const OWN: [&str; 9] = [

@@ -1,57 +1,72 @@
-//! The archive's health over time.
+//! The archive's health: now, and over time.
 
 use jiff::Timestamp;
 
 use crate::archive::{Snapshot, Status};
 use crate::ingest::log::Event;
 use crate::ledger::Role;
-use crate::present::{Doc, Tone};
-
+use crate::present::{self, Doc, Tone};
 use crate::store::Result;
+use crate::store::text::count;
 
 const COLUMNS: usize = 30;
 const DAY: i64 = 86_400;
 
+/// The width of the names of the series.
+const NAME: usize = 16;
+
 pub fn overview(snapshot: &Snapshot<'_>, status: &Status) -> Result<Doc> {
-    let (log, now) = (snapshot.log(), snapshot.now());
     let mut written = Vec::new();
     snapshot.index.rows_since(0, |row| written.push((row.role, row.at)))?;
-    let of_role = |role: Role| written.iter().filter(|it| it.0 == role).map(|it| it.1).collect();
-    let of_event = |events: &[Event]| {
-        log.iter().filter(|entry| events.contains(&entry.event)).map(|entry| entry.at).collect()
+    let of_role = |role: Role| -> Vec<Timestamp> {
+        written.iter().filter(|(its, _)| *its == role).map(|(_, at)| *at).collect()
     };
-    let series: [(&str, Tone, Vec<Timestamp>); 6] = [
+    let of_event = |events: &[Event]| {
+        let entries = snapshot.log().iter().filter(|entry| events.contains(&entry.event));
+        entries.map(|entry| entry.at).collect()
+    };
+    let kinds = [
+        (Role::Statement, "statement"),
+        (Role::Correction, "correction"),
+        (Role::Upkeep, "source change"),
+        (Role::Approval, "approval"),
+    ];
+    let kinds = kinds.map(|(role, noun)| count(of_role(role).len(), noun)).join(", ");
+    let (sources, records) = (status.sources, count(status.records, "record"));
+
+    let mut doc = Doc::of(Tone::Heading, "Now");
+    doc.field("Contract").badge(present::contract::badge(status.contract), status.contract);
+    doc.field("Ledger").plain(records).dim(format_args!(": {kinds}"));
+    doc.field("Standing").plain(snapshot.headline()?);
+    doc.field("").dim("the statements that are neither withdrawn nor superseded");
+    doc.field("Sources").plain(format_args!("{} of {} matched", sources.matched, sources.total));
+    doc.field("Inbox").plain(format_args!("{} pending", count(status.pending, "draft")));
+    let series = [
         ("Statements", Tone::Link, of_role(Role::Statement)),
         ("Corrections", Tone::Warn, of_role(Role::Correction)),
-        ("Source upkeep", Tone::Link, of_role(Role::Upkeep)),
+        ("Source changes", Tone::Link, of_role(Role::Upkeep)),
         ("Refusals", Tone::Bad, of_event(&[Event::Refused, Event::Preflight])),
-        ("Gate calls", Tone::Link, of_event(&[Event::GatePassed, Event::GateBlocked])),
-        ("Gate blocks", Tone::Warn, of_event(&[Event::GateBlocked])),
+        ("Claims passed", Tone::Good, of_event(&[Event::GatePassed])),
+        ("Claims blocked", Tone::Warn, of_event(&[Event::GateBlocked])),
     ];
-    let days_ago = |at: &Timestamp| (now.as_second() / DAY - at.as_second() / DAY).max(0) as usize;
-    let oldest =
-        series.iter().flat_map(|(.., times)| times).map(days_ago).max().unwrap_or_default();
-    let step = oldest / COLUMNS + 1;
+    chart(&mut doc, &series, snapshot.now());
+    present::health::troubles(&mut doc, status);
+    Ok(doc)
+}
 
-    let mut doc = Doc::of(Tone::Heading, "Over time");
-    for (name, tone, times) in &series {
+fn chart(doc: &mut Doc, series: &[(&str, Tone, Vec<Timestamp>)], now: Timestamp) {
+    let days_ago = |at: &Timestamp| (now.as_second() / DAY - at.as_second() / DAY).max(0) as usize;
+    let oldest = series.iter().flat_map(|(.., times)| times).map(days_ago).max();
+    let step = oldest.unwrap_or_default() / COLUMNS + 1;
+    doc.heading(format_args!("Over time, {} to a bar", count(step, "day")));
+    for (name, tone, times) in series {
         let mut counts = [0; COLUMNS];
         times.iter().for_each(|at| counts[COLUMNS - 1 - days_ago(at) / step] += 1);
-        doc.line()
-            .plain(name)
-            .column(16)
-            .add(*tone, sparkline(&counts))
-            .plain(format_args!("  {}", times.len()));
+        let line = doc.line().single().plain(name).column(NAME).add(*tone, sparkline(&counts));
+        line.plain(format_args!("  {}", times.len())).dim(" in all");
     }
-    doc.line()
-        .column(16)
-        .dim(format_args!("{} days ago", step * COLUMNS))
-        .column(16 + COLUMNS - 5)
-        .dim("today");
-    doc.heading("Now");
-    doc.line().plain(snapshot.headline()?);
-    doc.append(crate::present::health::status(status));
-    Ok(doc)
+    let axis = doc.line().column(NAME).dim(format_args!("{} days ago", step * COLUMNS));
+    axis.column(NAME + COLUMNS - "today".len()).dim("today");
 }
 
 fn sparkline(counts: &[usize]) -> String {

@@ -1,8 +1,8 @@
 //! The page of a draft, a source or a record, read when it comes into view.
 
-use crate::archive::{Archive, Snapshot};
+use crate::archive::{Archive, Drift, Snapshot};
 use crate::present::{self, Doc, Tone};
-use crate::store::{Json, Result};
+use crate::store::{ArchivePath, Json, Result};
 use crate::tui::item::{Key, Page};
 
 pub fn read(archive: &mut Archive, key: &Key) -> Page {
@@ -25,22 +25,18 @@ fn page(snapshot: &Snapshot<'_>, key: &Key) -> Result<Page> {
                 }
             }
         },
-        Key::Source(path) => {
-            let drift = snapshot.drift(path)?;
-            let first_change = drift
-                .diff
-                .iter()
-                .flat_map(|diff| diff.hunks.iter().flatten())
-                .next()
-                .map_or(1, |line| line.number);
-            let mut page = Page::new("source", present::source::drift(&drift));
-            if let Ok(reading) = snapshot.shelf.matching(path, drift.registered_sha256) {
-                present::source::opening(&mut page.doc, &reading);
-            }
-            Page {
-                file: Some((path.to_string(), first_change)),
-                raw: Some(Json::of(&crate::archive::Drift { diff: None, ..drift })),
-                ..page
+        Key::Source(path) => source(snapshot, path)?,
+        Key::Passage(path, lines) => {
+            let reading = snapshot.shelf.matching(path, snapshot.registered(path)?.1).ok();
+            match reading.as_deref().and_then(|reading| reading.text()) {
+                None => source(snapshot, path)?,
+                Some(text) => Page {
+                    file: Some((path.to_string(), lines.start())),
+                    ..Page::new(
+                        "lines that no record cites",
+                        present::source::passage(path, &text, *lines),
+                    )
+                },
             }
         }
         Key::Record(id) => {
@@ -60,5 +56,21 @@ fn page(snapshot: &Snapshot<'_>, key: &Key) -> Result<Page> {
             }
         }
         Key::Refusal(_) | Key::Note(_) => Page::default(),
+    })
+}
+
+fn source(snapshot: &Snapshot<'_>, path: &ArchivePath) -> Result<Page> {
+    let drift = snapshot.drift(path)?;
+    let moves = snapshot.moved_together(&drift)?;
+    let mut page = Page::new("source", present::source::story(&drift, &moves));
+    if let Ok(reading) = snapshot.shelf.matching(path, drift.registered_sha256) {
+        present::source::opening(&mut page.doc, &reading);
+    }
+    let first_change = drift.diff.iter().flat_map(|diff| diff.hunks.iter().flatten()).next();
+    Ok(Page {
+        file: Some((path.to_string(), first_change.map_or(1, |line| line.number))),
+        has_moved: !moves.is_empty(),
+        raw: Some(Json::of(&Drift { diff: None, ..drift })),
+        ..page
     })
 }

@@ -1,24 +1,22 @@
 //! Tasks whose answer is a page to read.
 
 use super::overview::overview;
-use crate::archive::find::{Mode, PrimerRequest, Query, Sample};
+use crate::archive::find::{PrimerRequest, Sample};
 use crate::archive::{Archive, Progress};
 use crate::evidence::gate::{Claim, Materiality};
 use crate::present::{self, Doc};
 use crate::publish::cite::Format;
-use crate::semantic;
+
 use crate::store::{Error, Result};
 use crate::tui::action::Action;
+use crate::tui::dialog::Name;
 use crate::tui::item::Page;
 use crate::tui::task::Task;
 
-const HITS: usize = 50;
-
 /// `None` if the task is no report.
 pub fn report(archive: &mut Archive, task: &Task, progress: Progress<'_>) -> Result<Option<Page>> {
-    let folder = archive.root.path().join(task.value("Folder:"));
+    let folder = archive.root.path().join(task.value(Name::Folder));
     let doc = match task.action {
-        Action::Search => return search(archive, task, progress).map(Some),
         Action::Cite => return cite(archive, &task.names().concat()).map(Some),
         Action::Verify => present::health::status(&archive.verify(&[], progress)?),
         Action::Overview => {
@@ -27,18 +25,18 @@ pub fn report(archive: &mut Archive, task: &Task, progress: Progress<'_>) -> Res
         }
         Action::Gate => {
             let claim = Claim::new(
-                task.value("Claim:"),
-                task.value("Type:").parse()?,
+                task.value(Name::Claim),
+                task.value(Name::Type).parse()?,
                 Materiality::Material,
             )?;
             present::agents::gate(&archive.read(|snapshot| snapshot.gate(&claim, &task.names()))?)
         }
         Action::Primer => present::find::primer(&archive.read(|snapshot| {
             snapshot.prepare_search(progress)?;
-            snapshot.primer(&PrimerRequest::new(task.value("Context:")))
+            snapshot.primer(&PrimerRequest::new(task.value(Name::Context)))
         })?),
         Action::Audit => {
-            let size = match task.value("Sample:") {
+            let size = match task.value(Name::Sample) {
                 all if all.eq_ignore_ascii_case("all") => None,
                 size => Some(
                     size.parse::<std::num::NonZero<usize>>()
@@ -59,24 +57,6 @@ pub fn report(archive: &mut Archive, task: &Task, progress: Progress<'_>) -> Res
         _ => return Ok(None),
     };
     Ok(Some(Page::new(task.action.label(), doc)))
-}
-
-fn search(archive: &mut Archive, task: &Task, progress: Progress<'_>) -> Result<Page> {
-    let mode = match task.value("Mode:") {
-        "" if semantic::is_installed(&archive.env.model) => Mode::Hybrid,
-        "" => Mode::Lexical,
-        typed => typed
-            .parse()
-            .map_err(|cause| Error::usage(cause, "leave it empty for the best one at hand"))?,
-    };
-    let query = Query { text: task.value("Query:"), limit: HITS, mode, status: None };
-    let found = archive.read(|snapshot| {
-        snapshot.prepare_search(progress).and_then(|()| snapshot.search(&query))
-    })?;
-    Ok(Page {
-        is_list: true,
-        ..Page::new(format!("search · {}", query.text), present::find::found(&found))
-    })
 }
 
 /// In each format. The first is the one that `copy` takes.

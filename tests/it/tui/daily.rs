@@ -28,7 +28,7 @@ fn the_main_job_on_a_store_that_urm_wrote() {
     let mut tui = lab.tui();
     lab.write("results/wheat.csv", wheat.replace("6.3", "6.9"));
     tui.press("2").wait_for("drifted results/wheat.csv");
-    tui.press("g").wait_for("observation_wheat_doubling");
+    tui.press("g").wait_for("changed  Wheat starter");
     lab.write("results/wheat.csv", &wheat);
     tui.wait_gone("1 alert");
 
@@ -206,7 +206,6 @@ fn the_palette_reaches_reports_and_their_links_lead_to_records() {
         (":audit\r\r", "contamin"),
         (":primer\rperiod\r", "DI-001"),
         (":publish\r\r", "supporting documents"),
-        ("Fstopwatch\r", "search · stopwatch"),
         ("3/Damping takes\r!It takes 98 %\r\r", "blocked"),
         ("3C", "BibTeX"),
         ("1ty", "receipt_"),
@@ -217,15 +216,25 @@ fn the_palette_reaches_reports_and_their_links_lead_to_records() {
 }
 
 #[test]
-fn a_filter_finds_rows_by_any_letter_case_and_by_state_while_they_change() {
+fn the_overview_says_what_each_count_counts() {
     let lab = Lab::new();
-    let first = lab.record("Überlauf of the tank", &[]);
-    lab.record("The tank is steel", &[]);
+    let wrong = lab.record("g is 9.7", &[]);
+    lab.record("g is 9.8", &[]);
+    lab.ok(&["withdraw", &wrong, "--reason", "The clock ran fast", "--yes"]);
     let mut tui = lab.tui();
-    tui.press("/TANK über").wait_for("1 of 1");
-    tui.press(&"\x7f".repeat(4)).wait_for("2 of 2");
-    tui.press("withdrawn").wait_for("Nothing matches");
-    lab.ok(&["withdraw", &first, "--reason", "It was the pipe", "--yes"]);
-    tui.wait_for("withdrawn Überlauf of the tank");
-    tui.wait_for("1 of 1");
+    tui.press("zo").wait_for("8 records: 2 statements, 1 correction, 1 source change, 4 approvals");
+    tui.wait_for("Standing   0 verification runs and 1 supporting document");
+    tui.wait_for("2 in all");
+}
+
+#[test]
+fn what_was_done_and_what_failed_can_be_read_again() {
+    let lab = Lab::new();
+    lab.propose("The rod is rigid", &[]);
+    let mut tui = lab.tui();
+    tui.press("ay").wait_for("Approved");
+    tui.press(":audit\r\x15none\r").wait_for("the sample is no number");
+    tui.press(ESC).wait_gone("the sample is no number");
+    tui.press("@").wait_for("✗ the sample is no number");
+    tui.wait_for("UTC  ✓ Approved observation_");
 }

@@ -1,6 +1,8 @@
 //! The TUI, driven through a pseudo-terminal.
 
 mod daily;
+mod forms;
+mod lists;
 mod pictures;
 mod svg;
 mod terminal;

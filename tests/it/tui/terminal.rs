@@ -165,7 +165,7 @@ fn the_editor_gets_the_keyboard_for_a_source_and_for_a_field() {
     tui.wait_for("1 alert");
     tui.press("a\x0f")
         .wait_until("the editor again", |screen| screen.text().matches("editing").count() == 2);
-    tui.press("A long reason\r").wait_for("Reason   A long reason");
+    tui.press("A long reason\r").wait_for("Reason  A long reason");
 }
 
 #[test]

@@ -74,7 +74,9 @@ fn accepting_leaves_a_changed_number_in_the_queue_until_it_is_corrected() {
         [json!("in_doubt"), json!("intact")]
     );
 
-    tui.press("g").wait_for("Doubt");
+    tui.wait_for("▸ ! in doubt At 5 degrees");
+    tui.wait_for("4 - 5,2.0070");
+    tui.wait_for("5 + 5,2.0074");
     tui.press(&format!("c\x15At 5 degrees it is 2.0074 s\t\x7f5\tTimed again{CTRL_S}"))
         .wait_for("5,2.0074");
     tui.press("y").wait_gone("to review");
@@ -107,4 +109,73 @@ fn marking_all_takes_only_the_same_kind_of_drift() {
         ["a", "b", "c"].map(|name| lab.read(&format!("notes/{name}"))),
         ["1\n", "2\n", "1\n"]
     );
+}
+
+#[test]
+fn a_record_in_doubt_shows_its_lines_as_cited_and_as_they_are() {
+    let lab = Lab::new();
+    let changed = lab.record("At 5 degrees it is 2.0070 s", &["--cite", "runs/period.csv:4"]);
+    let moved = lab.record("Wide swings take 2.0099 s", &["--cite", "runs/period.csv:5"]);
+    let rerun = lab.read("runs/period.csv").replace("2.0070", "2.0074");
+    lab.write("runs/period.csv", format!("# rerun\n{rerun}"));
+    let shown = lab.text(&["show", &changed]);
+    assert!(shown.contains("4 - 5,2.0070\n") && shown.contains("5 + 5,2.0074\n"), "{shown}");
+    assert!(lab.text(&["show", &moved]).contains("unchanged, and now at 6:\n       6 │ 10,2.0099"));
+
+    let mut tui = lab.tui();
+    tui.press("3j").wait_for("5 + 5,2.0074");
+    lab.remove("runs/period.csv");
+    tui.wait_for("As it was cited:");
+    tui.wait_for("4 │ 5,2.0070");
+}
+
+#[test]
+fn a_sources_page_lists_what_cites_it_by_line_and_by_summary() {
+    let lab = Lab::new();
+    let cite = |line| {
+        lab.record(&format!("Row {line} holds"), &["--cite", &format!("runs/period.csv:{line}")])
+    };
+    let ids = [4, 2, 5, 3].map(cite);
+    lab.write("runs/period.csv", lab.read("runs/period.csv") + "15,2.02\n");
+    let tui = lab.tui();
+    [2, 3, 4, 5].iter().for_each(|n| tui.wait_for(&format!("= line {n} unchanged  Row {n} holds")));
+    let text = tui.text();
+    assert!([2, 3, 4, 5].map(|n| text.find(&format!("Row {n} holds"))).is_sorted(), "{text}");
+    assert!(!text.contains(&ids[0]));
+    // At the command line there are no links, so the id is needed.
+    assert!(lab.text(&["diff", "runs/period.csv"]).contains(&format!("Row 4 holds  {}", ids[0])));
+}
+
+#[test]
+fn one_move_follows_a_renamed_folder_in_which_files_were_edited_and_deleted() {
+    let lab = Lab::new();
+    let names = ["a-edited", "b", "c-deleted", "deep/d"];
+    names.iter().for_each(|name| lab.write(&format!("old/{name}"), name));
+    lab.ok(&["add", "old", "--yes"]);
+    std::fs::rename(lab.root.join("old"), lab.root.join("new")).unwrap();
+    lab.write("new/a-edited", "other bytes");
+    lab.remove("new/c-deleted");
+    let mut tui = lab.tui();
+    tui.wait_for("It is now new/a-edited, and 2 other missing");
+    tui.press("m").wait_for("Record the move of 3 sources?");
+    tui.wait_for("new/a-edited has other bytes than old/a-edited had");
+    tui.press("y").wait_for("drifted new/a-edited");
+    let status = lab.exits(1, &["status"]);
+    let alerts =
+        status["alerts"].as_array().unwrap().iter().map(|it| json!([it["path"], it["state"]]));
+    assert_eq!(
+        json!(alerts.collect::<Vec<_>>()),
+        json!([["new/a-edited", "drifted"], ["old/c-deleted", "missing"]])
+    );
+}
+
+#[test]
+fn retiring_a_source_leads_to_the_record_that_it_leaves_in_doubt() {
+    let lab = Lab::new();
+    ["a", "b"].iter().for_each(|name| lab.write(&format!("notes/{name}"), name));
+    lab.ok(&["add", "notes", "--yes"]);
+    lab.record("The period is 2.007 s", &["--cite", "runs/period.csv:4"]);
+    lab.remove("runs/period.csv");
+    let mut tui = lab.tui();
+    tui.press(&format!("xLost{ENTER}y")).wait_for("▸ ! in doubt The period is 2.007 s");
 }

@@ -2,12 +2,14 @@
 
 mod activity;
 mod contract;
+mod hits;
 mod inbox;
 mod records;
 mod sources;
 
 pub use activity::activity;
 pub use contract::contract;
+pub use hits::hits;
 pub use inbox::inbox;
 pub use records::Records;
 pub use sources::Sources;

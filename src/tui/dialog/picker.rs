@@ -1,18 +1,21 @@
-//! Choosing from a list by typing a few letters: an action, files to register, or a record.
+//! Choosing from a list by typing a few letters: an action, files, a source or a record.
 
 use std::collections::BTreeSet;
 
 use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 
-use super::action::Action;
-use super::form::Field;
-use super::task::Task;
+use super::field::{Field, Name};
+use crate::tui::action::Action;
+use crate::tui::task::Task;
 
 pub enum Purpose {
     /// The action of each choice.
     Palette(Vec<Action>),
+    /// To register.
     Files,
+    /// To cite, in the form beneath.
+    Source,
     /// The task that waits for a successor.
     Successor(Task),
 }
@@ -39,7 +42,7 @@ pub struct Picker {
 impl Picker {
     pub fn new(title: &'static str, purpose: Purpose, choices: Vec<Choice>) -> Self {
         let (query, matches) =
-            (Field::new("", "type to narrow the list", ""), (0..choices.len()).collect());
+            (Field::new(Name::Query, "type to narrow the list"), (0..choices.len()).collect());
         Self { title, purpose, query, choices, matches, cursor: 0, marks: BTreeSet::new() }
     }
 

@@ -1,0 +1,51 @@
+//! Cited lines: as they stand, or as they stood beside what has taken their place.
+
+use super::{BAD, Doc, GOOD, Link, Tone};
+use crate::archive::Altered;
+use crate::evidence::Excerpt;
+use crate::ingest::Cited;
+use crate::store::text::count;
+
+impl Doc {
+    pub(super) fn citation(&mut self, cited: &Cited) {
+        self.gap();
+        let link = Link::Source(cited.citation.path.clone());
+        let line = self.field("Evidence").add(Tone::Link, &cited.citation).link(link);
+        line.plain("  ").badge(if cited.is_matched() { GOOD } else { BAD }, &cited.state);
+        cited.excerpt.iter().for_each(|excerpt| self.excerpt(excerpt));
+    }
+
+    pub(super) fn altered(&mut self, altered: &Altered) {
+        let line = self.field("");
+        match altered {
+            Altered::Intact(lines, excerpt) => {
+                line.dim(format_args!("The cited text is unchanged, and now at {lines}:"));
+                self.excerpt(excerpt);
+            }
+            Altered::Changed(diff) => {
+                line.add(Tone::Removed, "- as cited").plain("   ").add(Tone::Added, "+ now");
+                self.diff(diff);
+            }
+            Altered::Gone(excerpt) => {
+                line.dim("As it was cited:");
+                self.excerpt(excerpt);
+            }
+            Altered::Lost => _ = line.dim("The cited bytes are neither kept here nor in git."),
+        }
+    }
+
+    fn excerpt(&mut self, excerpt: &Excerpt) {
+        for (number, text) in (excerpt.first..).zip(&excerpt.lines) {
+            self.numbered(number, Tone::Plain, text);
+        }
+        if excerpt.omitted > 0 {
+            self.field("").dim(format_args!("and {}", count(excerpt.omitted, "more line")));
+        }
+    }
+
+    /// A line of a source.
+    pub(super) fn numbered(&mut self, number: u32, tone: Tone, text: &str) {
+        let line = self.line().dim(format_args!("{number:>8} │ ")).hang();
+        line.add(tone, text.replace('\t', "    "));
+    }
+}

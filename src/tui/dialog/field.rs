@@ -1,0 +1,106 @@
+//! A field of a form: what it is for, and the text in it.
+
+use tui_textarea::{CursorMove, TextArea, WrapMode};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Name {
+    Checks,
+    Claim,
+    Command,
+    Context,
+    Evidence,
+    Folder,
+    Kind,
+    Mode,
+    NewPath,
+    Outputs,
+    Query,
+    Reason,
+    ReplacedBy,
+    RestsOn,
+    Sample,
+    Summary,
+    Type,
+    Values,
+    /// A value of a record, by its dotted key.
+    Payload(String),
+}
+
+impl Name {
+    pub fn label(&self) -> &str {
+        match self {
+            Self::Checks => "Checks",
+            Self::Claim => "Claim",
+            Self::Command => "Command",
+            Self::Context => "Context",
+            Self::Evidence => "Evidence",
+            Self::Folder => "Folder",
+            Self::Kind => "Kind",
+            Self::Mode => "Mode",
+            Self::NewPath => "New path",
+            Self::Outputs => "Outputs",
+            Self::Query => "Query",
+            Self::Reason => "Reason",
+            Self::ReplacedBy => "Replaced by",
+            Self::RestsOn => "Rests on",
+            Self::Sample => "Sample",
+            Self::Summary => "Summary",
+            Self::Type => "Type",
+            Self::Values => "Values",
+            Self::Payload(key) => key,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    Required,
+    Optional,
+    /// Its task hears of it only if it was changed.
+    IfChanged,
+}
+
+#[derive(Clone)]
+pub struct Field {
+    pub name: Name,
+    /// Shown while it is empty.
+    pub hint: &'static str,
+    pub area: TextArea<'static>,
+    pub initial: String,
+    pub need: Need,
+}
+
+impl Field {
+    pub fn new(name: Name, hint: &'static str) -> Self {
+        let (area, initial) = (TextArea::default(), String::new());
+        Self { name, hint, area, initial, need: Need::Required }.holding("")
+    }
+
+    pub fn holding(mut self, initial: &str) -> Self {
+        self.set(initial);
+        Self { initial: initial.to_owned(), ..self }
+    }
+
+    pub fn needed(self, need: Need) -> Self {
+        Self { need, ..self }
+    }
+
+    pub fn text(&self) -> String {
+        self.area.lines().join("\n")
+    }
+
+    pub fn set(&mut self, text: &str) {
+        self.area = TextArea::new(text.split('\n').map(str::to_owned).collect());
+        self.area.set_wrap_mode(WrapMode::WordOrGlyph);
+        self.area.move_cursor(CursorMove::Bottom);
+        self.area.move_cursor(CursorMove::End);
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.text() != self.initial
+    }
+
+    pub fn paste(&mut self, text: &str) {
+        self.area.insert_str(text.replace("\r\n", "\n").replace('\r', "\n"));
+    }
+}

@@ -1,0 +1,119 @@
+//! A form: a few fields of text, and the task that they fill in.
+
+use crossterm::event::KeyEvent;
+
+use super::field::{Field, Name, Need};
+use crate::present::{BAD, Doc};
+use crate::store::{ArchivePath, LineRange};
+use crate::tui::action::Action;
+use crate::tui::task::Task;
+
+#[derive(Clone)]
+pub struct Form {
+    pub task: Task,
+    pub fields: Vec<Field>,
+    pub focus: usize,
+    /// Why it was last refused. What was typed stays.
+    pub error: Option<Doc>,
+    /// It was closed with text in it, and has come back with that.
+    pub restored: bool,
+}
+
+impl Form {
+    pub fn with(task: Task, fields: Vec<Field>) -> Self {
+        Self { task, fields, focus: 0, error: None, restored: false }
+    }
+
+    /// Whether Enter saves it, rather than going to the next field.
+    pub fn is_at_end(&self) -> bool {
+        self.focus + 1 == self.fields.len() || self.task.action == Action::Search
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.fields.iter().any(Field::is_changed)
+    }
+
+    pub fn field(&mut self) -> &mut Field {
+        &mut self.fields[self.focus]
+    }
+
+    pub fn step(&mut self, fields: isize) {
+        let count = self.fields.len().cast_signed();
+        self.focus = (self.focus.cast_signed() + fields).rem_euclid(count).cast_unsigned();
+    }
+
+    /// Passes a key to the field. An arrow that would leave it goes to its neighbour instead.
+    pub fn type_key(&mut self, key: KeyEvent, step: isize) {
+        let before = self.field().area.cursor();
+        self.field().area.input(key);
+        if self.field().area.cursor() == before {
+            self.focus = self.focus.saturating_add_signed(step).min(self.fields.len() - 1);
+        }
+    }
+
+    /// Makes it as it was when it first opened.
+    pub fn reset(&mut self) {
+        self.fields.iter_mut().for_each(|field| field.set(&field.initial.clone()));
+        (self.focus, self.error, self.restored) = (0, None, false);
+    }
+
+    pub fn evidence(&self) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == Name::Evidence)
+    }
+
+    /// The line of the evidence that the form came with, if it still has one for this source.
+    pub fn citation_of(&self, path: &ArchivePath) -> Option<(usize, Option<LineRange>)> {
+        let field = self.evidence()?;
+        let lines = field.area.lines().iter().enumerate();
+        let mut given = lines.filter(|(_, line)| field.initial.lines().any(|it| it == *line));
+        given.find_map(|(at, line)| match line.strip_prefix(path.as_str())? {
+            "" => Some((at, None)),
+            rest => Some((at, Some(rest.strip_prefix(':')?.parse().ok()?))),
+        })
+    }
+
+    /// Adds to the evidence, in the place of the citation of that source that the form came with.
+    pub fn cite(&mut self, path: &ArchivePath, lines: Option<LineRange>) {
+        let Some(at) = self.fields.iter().position(|field| field.name == Name::Evidence) else {
+            return;
+        };
+        let citation = lines.map_or_else(|| path.to_string(), |lines| format!("{path}:{lines}"));
+        let mut citations = self.fields[at].area.lines().to_vec();
+        match self.citation_of(path) {
+            Some((line, _)) => citations[line] = citation,
+            None => citations.push(citation),
+        }
+        citations.retain(|line| !line.trim().is_empty());
+        self.fields[at].set(&citations.join("\n"));
+        self.focus = at;
+    }
+
+    /// The task with what was typed, or else the form shows what is wrong, and where.
+    pub fn submit(&mut self) -> Option<Task> {
+        let mut faults =
+            self.fields.iter().enumerate().filter_map(|(at, it)| Some((at, fault(it)?)));
+        if let Some((at, fault)) = faults.next() {
+            self.error.insert(Doc::default()).line().badge(BAD, fault);
+            self.focus = at;
+            return None;
+        }
+        self.error = None;
+        let given = self.fields.iter().filter(|it| it.need != Need::IfChanged || it.is_changed());
+        let values = given.map(|field| (field.name.clone(), field.text())).collect();
+        Some(Task { values, ..self.task.clone() })
+    }
+}
+
+fn fault(field: &Field) -> Option<String> {
+    let is_operator = |word: &String| matches!(&**word, ">" | ">>" | "<" | "|" | "&&" | ";");
+    let text = field.text();
+    match field.name {
+        _ if field.need == Need::Required && text.trim().is_empty() => {
+            Some(format!("{} is needed.", field.name.label()))
+        }
+        Name::Command if shlex::split(&text).unwrap_or_default().iter().any(is_operator) => {
+            Some("No shell reads the command. Write it as sh -c '…'.".to_owned())
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,98 @@
+//! The fields that each action asks for.
+
+use super::field::{Field, Name, Need};
+use super::form::Form;
+use crate::ingest::correction::is_correctable;
+use crate::ledger::{Amendment, Story};
+use crate::store::Json;
+use crate::tui::action::Action;
+use crate::tui::task::{Picked, Task};
+
+const CITATIONS: &str = "PATH:4-5 for some lines, PATH for all; one on each line";
+
+impl Form {
+    /// The form for a task, if it needs one. `story` is that of the record in view.
+    pub fn of(task: &Task, story: Option<&Story>) -> Option<Self> {
+        let reason = |hint| Field::new(Name::Reason, hint);
+        let optional = |name, hint| Field::new(name, hint).needed(Need::Optional);
+        let folder = |name| Field::new(Name::Folder, "relative to the archive").holding(name);
+        let fields = match task.action {
+            Action::Reject => vec![reason("the agent can read this")],
+            Action::Accept => vec![reason("why the file changed")],
+            Action::Retire | Action::Withdraw => vec![reason("it stays in the ledger")],
+            Action::Reaffirm => vec![reason("why it still holds")],
+            Action::Supersede if let Picked::Successor(id) = &task.picked => vec![
+                Field::new(Name::ReplacedBy, "").holding(id),
+                reason("why the other record is better"),
+            ],
+            Action::Correct => correction(story?),
+            Action::New => {
+                let kinds = "observation, claim, decision, negative_result, protocol, …";
+                let in_view: Vec<String> =
+                    task.targets.iter().map(|(key, _)| key.to_string()).collect();
+                vec![
+                    Field::new(Name::Summary, "what you found, or decided"),
+                    Field::new(Name::Kind, kinds).holding("observation"),
+                    optional(Name::Evidence, CITATIONS).holding(&in_view.join("\n")),
+                    optional(Name::RestsOn, "record ids, with spaces between them"),
+                    optional(Name::Values, "KEY=VALUE, one on each line"),
+                ]
+            }
+            Action::Search => vec![
+                Field::new(Name::Query, "any words, ids or numbers"),
+                optional(Name::Mode, "lexical, semantic or hybrid; empty is the best one at hand"),
+            ],
+            Action::Gate => vec![
+                Field::new(Name::Claim, "the sentence that would rest on it"),
+                Field::new(Name::Type, "result, comparative, causal, factual, …").holding("result"),
+            ],
+            Action::Primer => {
+                vec![Field::new(Name::Context, "the task that an agent is about to do")]
+            }
+            Action::Audit => {
+                vec![Field::new(Name::Sample, "a number of records, or all").holding("30")]
+            }
+            Action::Publish | Action::CheckSite => vec![folder("site")],
+            Action::Bag => vec![folder("../bag")],
+            Action::Run => vec![
+                Field::new(Name::Summary, "what the run shows"),
+                Field::new(Name::Command, "it runs in the archive's folder, with no shell"),
+                Field::new(Name::Outputs, "the files that it writes, one on each line"),
+                optional(Name::Checks, "such as rmse <= 0.01, one on each line"),
+            ],
+            _ => return None,
+        };
+        Some(Self::with(task.clone(), fields))
+    }
+}
+
+/// A field for each value that can be corrected, what it says first, then its evidence and the reason.
+fn correction(story: &Story) -> Vec<Field> {
+    let (record, summary) = (&story.current, story.current.summary());
+    let mut fields = Vec::new();
+    for (key, value) in record.payload().members() {
+        let is_a_persons = key == "source_agent" && value.text() == "human";
+        if is_a_persons || !is_correctable(&story.record, key) {
+            continue;
+        }
+        // A value in conflict is settled even by leaving it as it is.
+        let disputed = story.heads_of(&Amendment::pointer_to(record, key)).len() > 1
+            && !story.problems.is_empty();
+        let need = if disputed { Need::Required } else { Need::IfChanged };
+        for (path, leaf) in Json::from_iter([(key, value.clone())]).leaves() {
+            fields
+                .push(Field::new(Name::Payload(path), "").holding(&leaf.to_string()).needed(need));
+        }
+    }
+    fields.sort_by_key(|field| {
+        let is_provenance = matches!(field.name.label(), "source_agent" | "session_id");
+        (field.initial.trim() != summary, is_provenance)
+    });
+    if record.act.is_none() {
+        let cited: Vec<String> = story.citations.iter().map(ToString::to_string).collect();
+        let evidence = Field::new(Name::Evidence, CITATIONS).holding(&cited.join("\n"));
+        fields.push(evidence.needed(Need::IfChanged));
+    }
+    fields.push(Field::new(Name::Reason, "what was wrong; it stays in the ledger"));
+    fields
+}

@@ -1,0 +1,101 @@
+//! What reaches the model, and what it asks to have done.
+
+use std::sync::Arc;
+
+use crossterm::event::Event;
+
+use super::dialog::Dialog;
+use super::item::{Key, Page};
+use super::model::{Freshness, Search, Summary, Tab};
+use super::rows::Rows;
+use super::task::Task;
+use crate::archive::{Request, Status};
+use crate::hosts::setup;
+use crate::ledger::compose::Seed;
+use crate::store::{ArchivePath, Digest, Error, Result};
+
+pub enum Msg {
+    Input(Event),
+    Status(Arc<Status>, Summary),
+    Rows(Tab, Rows),
+    /// The last search, made again.
+    Hits(Result<Box<Hits>>),
+    Freshness(Freshness),
+    /// Something in the archive has changed, so the page in view may be out of date.
+    Changed,
+    Page(Key, Box<Page>),
+    Progress(u64, u64),
+    /// How many texts have a vector, of how many, until the search tables are up to date.
+    Embedding(Option<(u64, u64)>),
+    Reply(Reply),
+    /// The text of a field, back from the editor.
+    Edited(String),
+    Quit,
+}
+
+/// What came of a task.
+pub enum Reply {
+    /// It needs more from the person: a choice, some text, or a yes.
+    Ask(Dialog),
+    Done(Done),
+    /// There was nothing to do, for this reason.
+    Idle(String),
+    Page(Box<Page>),
+    Hits(Box<Hits>),
+    /// This source has no lines to choose from, so it is cited whole.
+    Whole(ArchivePath),
+    /// The folder has become an archive.
+    Initialised,
+    Failed(Error),
+}
+
+#[derive(Default)]
+pub struct Done {
+    pub message: String,
+    /// The rows that it dealt with.
+    pub settled: Vec<Key>,
+    /// The record that it made, if that is worth looking at.
+    pub made: Option<Key>,
+    /// The records that it left in doubt.
+    pub in_doubt: Vec<Key>,
+}
+
+pub struct Hits {
+    pub search: Search,
+    pub rows: Rows,
+}
+
+/// A write that has been shown, and waits for a yes.
+#[derive(Debug, Clone)]
+pub struct Offer {
+    pub task: Task,
+    pub request: Request,
+    pub seed: Seed,
+    pub digest: Digest,
+    /// Signing may ask for a passphrase, and so needs the terminal.
+    pub signed: bool,
+}
+
+/// Work for the thread that carries out tasks.
+pub enum Job {
+    Task(Task),
+    Commit(Box<Offer>),
+    Wire(setup::Plan),
+    /// Nobody waits for this one, so it is answered by [`Msg::Hits`].
+    SearchAgain(Task),
+}
+
+pub enum Effect {
+    Read(Key),
+    Work(Job),
+    /// Leaves the screen to run one of our own commands, which needs the terminal.
+    Command(Vec<String>),
+    EditFile(String, u32),
+    EditText(String),
+    Copy(String),
+    Notify(String),
+    /// Starts watching, or looks again at once.
+    Refresh,
+    Suspend,
+    Quit,
+}

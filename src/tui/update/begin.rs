@@ -1,0 +1,112 @@
+//! Starting an action on the archive: finding the rows that it is about, and asking for the rest.
+
+use crate::present::{DOUBT, Doc, QUIET, Tone};
+use crate::tui::action::{Action, Scope};
+use crate::tui::dialog::{Choice, Dialog, Form, Picker, Purpose};
+use crate::tui::item::Item;
+use crate::tui::message::{Effect, Job};
+use crate::tui::model::{Model, Tab, Waiting};
+use crate::tui::state::State;
+use crate::tui::task::Task;
+
+/// How many records the picker of a successor offers, newest first.
+const SUCCESSORS: usize = 5000;
+
+impl Model {
+    pub(super) fn begin(&mut self, action: Action) {
+        let scope = action.about().scope;
+        if scope != Scope::Anywhere && scope != self.scope() {
+            let place = scope.title().to_lowercase();
+            return self.say(QUIET, format!("{}: this works {place}", action.label()));
+        }
+        let problem = self.status.as_ref().and_then(|status| status.problems.first());
+        if let Some(problem) = problem.filter(|_| self.summary.read_only && action.writes()) {
+            let mut doc = Doc::of(Tone::Strong, "Nothing is written until the contract is whole.");
+            doc.gap();
+            doc.problem(problem);
+            self.typed_ahead.clear();
+            return self.dialogs.push(Dialog::text("Refused: the archive is read-only", doc));
+        }
+        let targets = self.targets(action).into_iter().map(|it| (it.key.clone(), it.state.shown()));
+        let task = Task { targets: targets.collect(), ..Task::new(action) };
+        let none_drifted = task.targets.iter().all(|(_, shown)| shown.is_none());
+        match action {
+            Action::Supersede => self.pick_successor(task),
+            // Accepting what matches is how competing revisions, which are a problem, are settled.
+            Action::Accept if problem.is_none() && none_drifted => {
+                self.say(QUIET, "Only a drifted source has a revision to accept")
+            }
+            _ => self.ask(task),
+        }
+    }
+
+    /// The marked rows of the action's kind, or else the one in view.
+    fn targets(&self, action: Action) -> Vec<&Item> {
+        let scope = match action.about().scope {
+            // A new record starts out citing them.
+            _ if action == Action::New => Scope::Source,
+            Scope::Anywhere => return Vec::new(),
+            scope => scope,
+        };
+        let fits = |item: &&Item| item.key.scope() == scope;
+        let marked: Vec<&Item> = match action.takes_many() && self.trail.is_empty() {
+            true => self.list().marked().filter(fits).collect(),
+            false => Vec::new(),
+        };
+        if marked.is_empty() { self.in_view().filter(fits).into_iter().collect() } else { marked }
+    }
+
+    fn pick_successor(&mut self, task: Task) {
+        let is_other = |item: &Item| task.targets.iter().all(|(key, _)| *key != item.key);
+        let records = self.lists[Tab::Records as usize].all().titled();
+        let others = records.filter(|(item, _)| !item.state.has_ended() && is_other(item));
+        let choices = others.take(SUCCESSORS).map(|(item, title)| Choice {
+            name: item.key.to_string(),
+            detail: title.to_owned(),
+            note: String::new(),
+        });
+        let choices: Vec<Choice> = choices.collect();
+        if choices.is_empty() {
+            return self.say(DOUBT, "Write the record that replaces it first");
+        }
+        let picker = Picker::new("Which record replaces it?", Purpose::Successor(task), choices);
+        self.dialogs.push(picker.into());
+    }
+
+    /// Offers the sources that can be cited, those that the form names already first.
+    pub(super) fn source_picker(&self, form: &Form) -> Option<Picker> {
+        let named = form.evidence()?.text();
+        let sources = self.lists[Tab::Sources as usize]
+            .all()
+            .items()
+            .filter(|item| matches!(&item.state, State::Source(state, _) if !state.is_alert()));
+        let mut choices: Vec<Choice> = sources
+            .map(|item| Choice {
+                name: item.key.to_string(),
+                detail: String::new(),
+                note: String::new(),
+            })
+            .collect();
+        choices.sort_by_key(|choice| !named.lines().any(|line| line.starts_with(&choice.name)));
+        (!choices.is_empty()).then(|| Picker::new("Cite which source?", Purpose::Source, choices))
+    }
+
+    /// Opens a task's form, or starts it if it has none.
+    pub(super) fn ask(&mut self, task: Task) {
+        let stashed = self.stashed.take_if(|form| form.task == task);
+        let story = self.page().and_then(|page| page.story.as_ref());
+        match stashed.or_else(|| Form::of(&task, story).map(Box::new)) {
+            Some(form) => self.dialogs.push(Dialog::Form(form)),
+            None if task.action == Action::Correct => {
+                self.say(DOUBT, "This record cannot be corrected from here")
+            }
+            None => self.start(task),
+        }
+    }
+
+    pub(super) fn start(&mut self, task: Task) {
+        self.waiting = Some(Waiting::Task(task.title(), None));
+        let command = task.command_line();
+        self.effects.push(command.map_or(Effect::Work(Job::Task(task)), Effect::Command));
+    }
+}

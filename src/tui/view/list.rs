@@ -1,0 +1,113 @@
+//! The list of the tab in view.
+
+use ratatui::layout::Rect;
+
+use super::canvas::Canvas;
+use super::layout::inside;
+use crate::present::{self, DOUBT, Line, Tone};
+use crate::tui::dialog::Name;
+use crate::tui::help;
+use crate::tui::item::{Item, Key};
+use crate::tui::list::Sort;
+use crate::tui::model::{Model, Tab};
+
+pub fn draw(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
+    let (list, room, mut place) = (model.list(), inside(area), Line::default());
+    let search = model.search.as_ref().filter(|_| model.tab == Tab::Search);
+    if search.is_some_and(|search| search.notice.is_some()) {
+        place.badge(DOUBT, "incomplete").plain("  ");
+    }
+    if !list.marks.is_empty() {
+        place.add(Tone::Warn, format_args!("{} marked", list.marks.len())).dim(" · ");
+    }
+    if list.len() > 0 {
+        place.dim(format_args!("{} of {}", list.cursor + 1, list.len()));
+    }
+    canvas.frame(area, &heading(model), &place, model.trail.is_empty() && model.dialogs.is_empty());
+    if list.len() == 0 {
+        return canvas.lines(room, &help::empty(model).wrapped(room.width.into()));
+    }
+    let found = search.iter().flat_map(|search| &search.matched).map(String::as_str);
+    let words: Vec<&str> = list.filter().wanted().chain(found).collect();
+    let rows = || list.rows_from(list.top).take(room.height.into());
+    let word_width = rows().map(|(item, _)| item.state.word().len()).max().unwrap_or_default();
+    let style = RowStyle { model, words, word_width, width: room.width.into() };
+    for ((at, (item, title)), line) in (list.top..).zip(rows()).zip(room.rows()) {
+        if at == list.cursor {
+            canvas.point_at(line);
+        }
+        canvas.line(line, &style.row(item, title));
+    }
+    canvas.scrollbar(area, list.top, list.len());
+}
+
+/// The filter, or else the order.
+fn heading(model: &Model) -> Line {
+    let (filter, mut line) = (&model.list().filter().text, Line::default());
+    if model.filtering || !filter.is_empty() {
+        let cursor = if model.filtering { "▏" } else { "" };
+        line.add(Tone::Link, "/ ").add(Tone::Strong, filter).add(Tone::Link, cursor);
+        return line;
+    }
+    line.plain(match (model.list().sort(), model.tab) {
+        (Sort::Usual, Tab::Inbox) => "Pending",
+        (Sort::Usual, Tab::Sources) => "Alerts first",
+        (Sort::Usual, Tab::Contract) => "Problems, checks and rules",
+        (Sort::Usual, Tab::Search) => "Best first",
+        (Sort::Usual, Tab::Records | Tab::Activity) | (Sort::Reversed, Tab::Inbox) => {
+            "Newest first"
+        }
+        (Sort::Reversed, Tab::Records | Tab::Activity) => "Oldest first",
+        (Sort::Reversed, _) => "Reversed",
+        (Sort::State, _) => "By state",
+        (Sort::Title, _) => "By title",
+    });
+    if let Some(search) = model.search.as_ref().filter(|_| model.tab == Tab::Search) {
+        line.dim(" · ").add(Tone::Strong, search.task.value(Name::Query));
+    }
+    line
+}
+
+/// What the rows in sight have in common.
+struct RowStyle<'a> {
+    model: &'a Model,
+    /// They stand out in a title.
+    words: Vec<&'a str>,
+    word_width: usize,
+    width: usize,
+}
+
+impl RowStyle<'_> {
+    fn row(&self, item: &Item, title: &str) -> Line {
+        let (marks, mut line) = (&self.model.list().marks, Line::default());
+        let mark = match marks.contains(&item.key) {
+            true => "■ ",
+            false if marks.is_empty() => " ",
+            false => "  ",
+        };
+        let (badge, word) = item.state.look();
+        line.add(Tone::Warn, mark).badge(badge, format_args!("{word:0$} ", self.word_width));
+
+        let age = item.at.map(|at| present::age(at, self.model.now));
+        let edge = age.as_deref().unwrap_or(item.state.note());
+        let room = self.width.saturating_sub(if edge.is_empty() { 0 } else { edge.len() + 1 });
+        let title = shortened(item, title, room.saturating_sub(line.width()));
+        let tone = if item.state.has_ended() { Tone::Dim } else { Tone::Plain };
+        line.marked(tone, &title, &super::spellings(&title, &self.words)).truncate(room);
+        if !edge.is_empty() {
+            line.column(self.width.saturating_sub(edge.len())).dim(edge);
+        }
+        line
+    }
+}
+
+/// A path that is too long loses its start rather than its file name.
+fn shortened(item: &Item, title: &str, width: usize) -> String {
+    let excess = title.chars().count().saturating_sub(width);
+    match item.key {
+        Key::Source(_) if excess > 0 => {
+            format!("…{}", title.chars().skip(excess + 1).collect::<String>())
+        }
+        _ => title.replace('\n', " "),
+    }
+}

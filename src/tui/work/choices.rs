@@ -1,0 +1,48 @@
+//! What there is to choose from: files to register, and lines to cite.
+
+use std::collections::BTreeMap;
+
+use crate::archive::Snapshot;
+use crate::integrity::walk;
+use crate::store::{ArchivePath, Error, Result, text};
+use crate::tui::dialog::{Choice, Dialog, Lines, Picker, Purpose};
+use crate::tui::message::Reply;
+
+/// The files that could be registered, after the folders that hold several of them.
+pub fn unregistered(snapshot: &Snapshot<'_>) -> Result<Reply> {
+    let mut files = Vec::new();
+    for path in walk::walk(snapshot.root, "").files {
+        let is_source = snapshot.ledger.source(&path)?.revision().is_some();
+        if !is_source && snapshot.rules().bundle.get(path.as_str()).is_none() {
+            files.push(path);
+        }
+    }
+    if files.is_empty() {
+        let why = "There is no unregistered file. Put one in this folder, and it will be offered";
+        return Ok(Reply::Idle(why.to_owned()));
+    }
+    let mut folders = BTreeMap::from([(".", files.len())]);
+    for path in files.iter().map(ArchivePath::as_str) {
+        path.match_indices('/').for_each(|(at, _)| *folders.entry(&path[..at]).or_default() += 1);
+    }
+    let folders = folders.into_iter().filter(|(_, files)| *files > 1).map(|(folder, files)| {
+        let detail = if folder == "." { "everything" } else { "the whole folder" }.to_owned();
+        Choice { name: format!("{folder}/"), detail, note: text::count(files, "file") }
+    });
+    let file = |path: &ArchivePath| {
+        let size = snapshot.root.join(path).metadata().map(|found| text::size(found.len()));
+        Choice { name: path.to_string(), detail: String::new(), note: size.unwrap_or_default() }
+    };
+    let choices = folders.chain(files.iter().map(file)).collect();
+    Ok(Reply::Ask(Picker::new("Register sources", Purpose::Files, choices).into()))
+}
+
+/// The lines of a source, from bytes that match its revision.
+pub fn lines(snapshot: &Snapshot<'_>, path: &ArchivePath) -> Result<Reply> {
+    let reading = snapshot.shelf.matching(path, snapshot.registered(path)?.1).map_err(|state| {
+        let hint = "end its alert first, or cite another source";
+        Error::failed("evidence", format_args!("{path} is {state}, so it cannot be cited"), hint)
+    })?;
+    let lines = reading.text().and_then(|text| Lines::new(path.clone(), &text));
+    Ok(lines.map_or(Reply::Whole(path.clone()), |lines| Reply::Ask(Dialog::Lines(lines))))
+}

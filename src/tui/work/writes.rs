@@ -1,0 +1,140 @@
+//! Tasks that write: making a request of what was typed, showing its plan, and committing it.
+
+use crate::archive::{Archive, Consent, Request, Target};
+use crate::ingest::{Cite, Proposal};
+use crate::ledger::trust::Level;
+use crate::present::{self, DOUBT, Doc};
+use crate::store::{ArchivePath, Error, Result, Root};
+use crate::tui::action::Action;
+use crate::tui::dialog::{Dialog, Field, Form, Name, Yes};
+use crate::tui::item::{Key, Page};
+use crate::tui::message::{Done, Offer, Reply};
+use crate::tui::task::{Picked, Task};
+
+pub fn offer(archive: &mut Archive, task: &Task) -> Result<Reply> {
+    let request = request(&archive.root, task)?;
+    ask(archive, task, request, Doc::default())
+}
+
+/// Shows the request's plan, after what `doc` has to say.
+fn ask(archive: &mut Archive, task: &Task, request: Request, mut doc: Doc) -> Result<Reply> {
+    let seed = archive.seed()?;
+    let plan = archive.plan(&request, seed)?;
+    if plan.is_empty() {
+        return Ok(Reply::Done(Done { message: plan.message().to_owned(), ..Done::default() }));
+    }
+    let signed = archive.read(|snapshot| snapshot.level())? == Level::Signed;
+    let offer = Offer { task: task.clone(), request, seed, digest: plan.digest(), signed };
+    let title = match task.action {
+        Action::Receipt => "Let the agent commit this draft",
+        _ => &plan.title,
+    };
+    doc.gap();
+    doc.append(present::plan::plan(&plan));
+    Ok(Reply::Ask(Dialog::question(title, doc, Yes::Commit(Box::new(offer)))))
+}
+
+pub fn commit(archive: &mut Archive, offer: &Offer) -> Result<Reply> {
+    if let (Action::Receipt, Request::Approve(drafts)) = (offer.task.action, &offer.request)
+        && let [draft] = &drafts[..]
+    {
+        let done = archive.issue_receipt(draft.clone(), false)?;
+        let page = Page::new("receipt", present::plan::done(&done));
+        return Ok(Reply::Page(Box::new(Page { copy: done.receipt_id, ..page })));
+    }
+    let done = archive.commit(&offer.request, offer.seed, &Consent::Confirmed(offer.digest))?;
+    Ok(Reply::Done(Done {
+        message: done.message,
+        settled: offer.task.targets.iter().map(|(key, _)| key.clone()).collect(),
+        made: done.record_id.filter(|_| offer.task.action == Action::New).map(Key::Record),
+        in_doubt: done.in_doubt.into_iter().map(Key::Record).collect(),
+    }))
+}
+
+fn sources(task: &Task) -> impl Iterator<Item = Target<ArchivePath>> {
+    task.targets.iter().filter_map(|(key, shown)| match key {
+        Key::Source(path) | Key::Passage(path, _) => {
+            Some(Target { name: path.clone(), shown: *shown })
+        }
+        _ => None,
+    })
+}
+
+fn request(root: &Root, task: &Task) -> Result<Request> {
+    let (ids, reason) = (task.names(), task.value(Name::Reason).to_owned());
+    let id = ids.first().cloned().unwrap_or_default();
+    let paths = sources(task).map(|source| source.name).collect();
+    let cite = |typed| Cite::parse(typed, |path| root.locate_file(root.path(), path));
+    let cites = task.lines(Name::Evidence).map(cite).collect::<Result<Vec<_>>>()?;
+    Ok(match task.action {
+        Action::Approve | Action::Receipt => {
+            let drafts = ids.into_iter().zip(&task.targets);
+            Request::Approve(drafts.map(|(name, &(_, shown))| Target { name, shown }).collect())
+        }
+        Action::Reject => Request::Reject { drafts: ids, reason },
+        Action::Accept => Request::Accept { sources: sources(task).collect(), reason },
+        Action::Restore => Request::Restore(paths),
+        Action::Retire => Request::Retire { paths, reason },
+        Action::Withdraw => Request::Withdraw { ids, reason },
+        Action::Reaffirm => Request::Reaffirm { ids, cites, reason },
+        Action::Supersede => {
+            Request::Supersede { id, by: task.value(Name::ReplacedBy).to_owned(), reason }
+        }
+        Action::Correct => {
+            let values = task.values.iter().filter_map(|(name, text)| match name {
+                Name::Payload(key) => Some((key.clone(), text.clone())),
+                _ => None,
+            });
+            Request::Correct { id, values: values.collect(), cites, reason }
+        }
+        Action::New => {
+            let mut proposal = Proposal::new(task.value(Name::Kind), task.value(Name::Summary));
+            task.lines(Name::Values).try_for_each(|assignment| proposal.set(assignment))?;
+            let bases = task.value(Name::RestsOn).replace(',', " ");
+            bases.split_whitespace().for_each(|id| proposal.rest_on(id));
+            Request::Record(Proposal { cites, ..proposal })
+        }
+        Action::Add if let Picked::Files(files) = &task.picked => {
+            let paths = files.iter().map(|path| root.locate(root.path(), path));
+            Request::Add(paths.collect::<Result<_>>()?)
+        }
+        Action::Seal => Request::Seal,
+        Action::Repair => Request::Repair { accept_loss: false },
+        Action::RepairWithLoss => Request::Repair { accept_loss: true },
+        other => return Err(Error::usage(format_args!("{} is not a write", other.label()), "")),
+    })
+}
+
+/// Offers the moves that explain missing sources, with those of all that went the same way, or
+/// asks for the new path where none does.
+pub fn offer_moves(archive: &mut Archive, task: &Task) -> Result<Reply> {
+    let (mut pairs, typed) = (Vec::new(), task.value(Name::NewPath));
+    for Target { name, .. } in sources(task) {
+        if !typed.is_empty() {
+            pairs.push((name, archive.root.locate_file(archive.root.path(), typed)?));
+        } else if pairs.iter().all(|(old, _)| *old != name) {
+            let found =
+                archive.read(|snapshot| snapshot.moved_together(&snapshot.drift(&name)?))?;
+            if found.is_empty() {
+                let field =
+                    Field::new(Name::NewPath, "where the file is now").holding(name.as_str());
+                let task = Task { targets: vec![(Key::Source(name), None)], ..task.clone() };
+                return Ok(Reply::Ask(Dialog::Form(Box::new(Form::with(task, vec![field])))));
+            }
+            pairs.extend(found);
+        }
+    }
+    let warnings = archive.read(|snapshot| {
+        let mut doc = Doc::default();
+        for (old, new) in &pairs {
+            let (_, revision) = snapshot.registered(old)?;
+            if snapshot.shelf.read(new).is_ok_and(|reading| reading.digest != revision) {
+                let warning = format!("{new} has other bytes than {old} had, and will be drifted.");
+                doc.line().badge(DOUBT, warning).hanging(2);
+            }
+        }
+        Ok(doc)
+    })?;
+    let edited = !warnings.lines.is_empty();
+    ask(archive, task, Request::Move { pairs, edited }, warnings)
+}

@@ -1,0 +1,105 @@
+//! Forms, and what is picked rather than typed: lines to cite, and hosts to wire up.
+
+use serde_json::json;
+
+use crate::support::Lab;
+use crate::support::terminal::{CTRL_S, ENTER, ESC};
+
+const CTRL_L: &str = "\x0c";
+const CTRL_R: &str = "\x12";
+
+#[test]
+fn evidence_is_picked_from_a_view_of_the_source() {
+    let lab = Lab::new();
+    lab.write(
+        "notes/long.md",
+        (1..=500).map(|n| format!("Swing number {n}.\n")).collect::<String>(),
+    );
+    lab.write("notes/photo.png", b"\x89PNG\0\0\0\x01");
+    lab.ok(&["add", "notes", "--yes"]);
+    let mut tui = lab.tui();
+    tui.press(&format!("nIt swings{CTRL_L}")).wait_for("Cite which source?");
+    tui.press("nlong\r").wait_for("Cite notes/long.md:1 ");
+    tui.press("/NUMBER 300\r jj").wait_for("Cite notes/long.md:300-302");
+    tui.wait_for("■ 301 │ Swing number 301.");
+    tui.press(ENTER).wait_for("Evidence  notes/long.md:300-302");
+    tui.press(&format!("{CTRL_L}long\r/:41\r\r{CTRL_L}photo\r{CTRL_S}"))
+        .wait_for("41 │ Swing number 41.");
+    tui.press("y").wait_for("Recorded");
+    let log = lab.ok(&["log", "--kind", "observation"]);
+    let cited = log[0]["record"]["source_refs"].as_array().unwrap().iter();
+    let cited = cited
+        .map(|it| json!([it["locator"]["path"], it["locator"]["start"], it["locator"]["end"]]));
+    assert_eq!(
+        json!(cited.collect::<Vec<_>>()),
+        json!([
+            ["notes/long.md", 300, 302],
+            ["notes/long.md", 41, 41],
+            ["notes/photo.png", null, null]
+        ])
+    );
+}
+
+#[test]
+fn a_correction_picks_other_lines_in_the_place_of_the_cited_ones() {
+    let lab = Lab::new();
+    let id = lab.record("Wide swings take longer", &["--cite", "runs/period.csv:4"]);
+    let mut tui = lab.tui();
+    tui.press(&format!("c{CTRL_L}{ENTER}")).wait_for("Cite runs/period.csv:4 ");
+    tui.resize(1, 1);
+    tui.resize(80, 24);
+    tui.press(&format!("j{ENTER}\tThe wrong row{CTRL_S}")).wait_for("y yes");
+    tui.press("y").wait_for("reaffirmed by");
+    let cited = &lab.ok(&["show", &id])["citations"];
+    assert_eq!(cited.as_array().unwrap().len(), 1);
+    assert_eq!(cited[0]["excerpt"]["lines"], json!(["10,2.0099"]));
+}
+
+#[test]
+fn a_cancelled_form_says_that_its_text_is_kept_and_can_start_afresh() {
+    let lab = Lab::new();
+    let mut tui = lab.tui();
+    tui.press("nHalf a thought").wait_for("Half a thought");
+    tui.press(ESC).wait_for("Your text is kept");
+    tui.press("n").wait_for("This is the text that you left. ctrl-r starts afresh.");
+    tui.wait_for("Half a thought");
+    tui.press(CTRL_R).wait_gone("Half a thought");
+    tui.press(ESC).wait_gone("New record");
+    tui.press("n").wait_for("what you found, or decided");
+    assert!(!tui.text().contains("text that you left"));
+}
+
+#[test]
+fn hosts_are_ticked_previewed_and_wired_without_leaving_the_screen() {
+    let lab = Lab::new();
+    lab.write(".mcp.json", "{ broken");
+    let mut tui = lab.tui();
+    tui.press(":setup\r\r").wait_for("Tick at least one host");
+    tui.press(" \r").wait_for("error: .mcp.json:1");
+    tui.wait_for("[x] claude");
+
+    lab.remove(".mcp.json");
+    tui.press(ENTER).wait_for("Create .mcp.json");
+    tui.press("n").wait_for("[x] claude");
+    assert!(!tui.text().contains("error") && !lab.root.join(".mcp.json").exists());
+    tui.press("\ry").wait_for("✓ Created .mcp.json");
+    assert!(lab.read(".mcp.json").contains("custody"));
+
+    tui.press(":remove setup\r").wait_for("✓ set up");
+    tui.press(" \r").wait_for("Delete .mcp.json");
+    tui.press("y").wait_for("✓ Deleted .mcp.json");
+    assert!(!lab.root.join(".mcp.json").exists());
+    let left_the_screen = |raw: &[u8]| String::from_utf8_lossy(raw).contains("\x1b[?1049l");
+    assert!(!tui.look(|screen| left_the_screen(&screen.raw)));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_started_here_is_credited_to_the_screen() {
+    let lab = Lab::new();
+    let mut tui = lab.tui();
+    tui.press(&format!(":run\rThe copy is made\tcp runs/period.csv copy.csv\tcopy.csv{CTRL_S}"));
+    tui.wait_for("Press Enter to go back");
+    tui.press(ENTER).wait_for("1 pending");
+    assert_eq!(lab.ok(&["drafts"])[0]["record"]["payload"]["source_agent"], "system-tui");
+}
