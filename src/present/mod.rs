@@ -11,6 +11,7 @@ pub mod draft;
 mod evidence;
 pub mod find;
 pub mod health;
+mod parts;
 pub mod plan;
 pub mod record;
 pub mod results;

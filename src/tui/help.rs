@@ -37,13 +37,28 @@ pub fn keys(keymap: &Keymap, in_view: Scope) -> Doc {
 pub fn hints(model: &Model) -> Vec<(String, String)> {
     let key = |action: Action, word: &str| (model.keymap.hint(action), word.to_owned());
     let enter = |word: &str| ("enter".to_owned(), word.to_owned());
+    let find = match model.dialogs.last() {
+        Some(Dialog::Text { pane, .. }) => Some(&pane.find),
+        Some(Dialog::Lines(lines)) => Some(&lines.find),
+        Some(_) => None,
+        None => Some(&model.pane.find),
+    };
     let mut hints = match model.dialogs.last() {
+        top if find.is_some_and(|find| find.typing.is_some()) => {
+            let numbered = matches!(top, Some(Dialog::Lines(_)));
+            let by_number = numbered.then(|| (":40".to_owned(), "goes to a line".to_owned()));
+            vec![by_number.unwrap_or_default(), enter("stay here"), key(Action::Cancel, "go back")]
+        }
         Some(Dialog::Text { yes: Some(_), .. }) => vec![
             key(Action::Down, "scroll"),
             key(Action::Confirm, "yes"),
             key(Action::Decline, "no"),
         ],
-        Some(Dialog::Text { .. }) => vec![key(Action::Down, "scroll"), key(Action::Back, "close")],
+        Some(Dialog::Text { .. }) => vec![
+            key(Action::Down, "scroll"),
+            key(Action::Filter, "find"),
+            key(Action::Back, "close"),
+        ],
         Some(Dialog::Form(form)) if form.is_at_end() && form.fields.len() < 3 => {
             vec![key(Action::EditField, "$EDITOR"), enter("go on"), key(Action::Cancel, "cancel")]
         }
@@ -66,18 +81,10 @@ pub fn hints(model: &Model) -> Vec<(String, String)> {
             key(Action::Follow, "see the changes"),
             key(Action::Back, "cancel"),
         ],
-        Some(Dialog::Lines(lines)) if lines.finding.is_some() => vec![
-            (":40".to_owned(), "goes to a line".to_owned()),
-            enter("stay here"),
-            key(Action::Cancel, "go back"),
-        ],
+
         Some(Dialog::Lines(lines)) => vec![
             key(Action::Filter, "find"),
-            if lines.query.is_empty() {
-                key(Action::MarkAll, "whole file")
-            } else {
-                key(Action::NextLink, "next match")
-            },
+            key(Action::MarkAll, "whole file"),
             key(Action::Mark, if lines.anchor.is_some() { "one line" } else { "start a range" }),
             key(Action::Follow, "cite"),
             key(Action::Back, "back"),
@@ -89,14 +96,16 @@ pub fn hints(model: &Model) -> Vec<(String, String)> {
         ],
         None => actions(model)
             .into_iter()
-            .map(|action| {
-                key(
-                    action,
-                    &if action == Action::Palette { "commands".to_owned() } else { action.label() },
-                )
+            .map(|action| match action {
+                Action::Palette => key(action, "commands"),
+                Action::Filter if model.is_in_detail() => key(action, "find"),
+                _ => key(action, &action.label()),
             })
             .collect(),
     };
+    if find.is_some_and(|find| find.typing.is_none() && !find.query.is_empty()) {
+        hints.insert(0, key(Action::NextLink, "next match"));
+    }
     hints.retain(|(key, _)| !key.is_empty());
     hints
 }
@@ -134,7 +143,7 @@ fn actions(model: &Model) -> Vec<Action> {
     let back = (model.is_in_detail() || model.zoom.is_some()).then_some(Back);
     let follow = model.pane.link().map(|_| Follow);
     back.into_iter()
-        .chain(own.iter().copied())
+        .chain(own.iter().copied().filter(|action| *action != Mark || model.trail.is_empty()))
         .chain(follow)
         .chain([Filter, Palette, Help, Quit])
         .collect()

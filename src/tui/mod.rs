@@ -8,6 +8,7 @@ mod config;
 mod dialog;
 mod filter;
 
+mod find;
 mod help;
 mod item;
 mod keymap;

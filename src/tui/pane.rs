@@ -1,5 +1,8 @@
 //! A document that is wrapped to a width and scrolled, with a cursor on one of its links.
 
+use std::borrow::Cow;
+
+use super::find::{Find, Findable};
 use crate::present::{Doc, Line, Link};
 
 #[derive(Default)]
@@ -11,6 +14,9 @@ pub struct Pane {
     pub top: usize,
     /// Which of its links is chosen.
     link: usize,
+    pub find: Find,
+    /// The line of the last match.
+    found: usize,
 }
 
 impl Pane {
@@ -26,6 +32,13 @@ impl Pane {
         // Until it has been given a width, there is nothing to wrap to.
         self.lines = if self.width > 0 { doc.wrapped(self.width) } else { Vec::new() };
         self.doc = doc;
+    }
+
+    /// Empties it for another document. A query that is being typed stays, or the rest of its
+    /// letters would be taken for commands.
+    pub fn clear(&mut self) {
+        let find = std::mem::take(&mut self.find);
+        *self = Self { find: find.typing.map(|_| find).unwrap_or_default(), ..Self::default() };
     }
 
     pub fn fit(&mut self, width: u16, height: u16) {
@@ -66,5 +79,31 @@ impl Pane {
         if let Some(line) = self.link().map(|(line, _)| line) {
             self.top = self.top.clamp((line + 1).saturating_sub(self.height.max(1)), line);
         }
+    }
+}
+
+impl Findable for Pane {
+    fn find(&mut self) -> &mut Find {
+        &mut self.find
+    }
+
+    fn count(&self) -> usize {
+        self.lines.len()
+    }
+
+    fn text(&self, line: usize) -> Cow<'_, str> {
+        self.lines[line].text().into()
+    }
+
+    fn position(&self) -> usize {
+        let in_sight = (self.top..self.top + self.height).contains(&self.found);
+        if in_sight { self.found } else { self.top }
+    }
+
+    fn go_to(&mut self, line: usize) {
+        if !(self.top..self.top + self.height).contains(&line) {
+            self.top = line.saturating_sub(self.height / 3);
+        }
+        self.found = line;
     }
 }

@@ -73,7 +73,7 @@ impl State {
             Self::Correction(act) => (("✎", Tone::Link), act),
             Self::Upkeep(act) => (("→", Tone::Link), act),
             Self::Logged { event, false_positive } => present::health::event(event, false_positive),
-            Self::Passage => (QUIET, "uncited"),
+            Self::Passage => (QUIET, "passage"),
             Self::Unlisted => (QUIET, ""),
         }
     }

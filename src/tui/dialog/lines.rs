@@ -1,6 +1,9 @@
 //! Choosing the lines to cite, in a view of the source.
 
+use std::borrow::Cow;
+
 use crate::store::{ArchivePath, LineRange, text};
+use crate::tui::find::{Find, Findable};
 
 /// How many lines are shown. Later ones can be cited by typing their numbers.
 const MOST: usize = 200_000;
@@ -18,10 +21,7 @@ pub struct Lines {
     /// The other end of the selection, if it has been started.
     pub anchor: Option<usize>,
     pub top: usize,
-    /// The words that are looked for, or `:` and the number of a line.
-    pub query: String,
-    /// Where the cursor was when the typing of the query began, while that goes on.
-    pub finding: Option<usize>,
+    pub find: Find,
 }
 
 impl Lines {
@@ -30,8 +30,8 @@ impl Lines {
         let mut all = text::lines(text);
         let shown = |line| text::clip(line, WIDTH).replace('\t', "    ");
         let lines: Vec<String> = all.by_ref().take(MOST).map(shown).collect();
-        let (cut, query) = (all.next().is_some(), String::new());
-        Some(Self { path, lines, cut, cursor: 0, anchor: None, top: 0, query, finding: None })
+        let (cut, find) = (all.next().is_some(), Find::default());
+        Some(Self { path, lines, cut, cursor: 0, anchor: None, top: 0, find })
             .filter(|new| !new.lines.is_empty())
     }
 
@@ -39,24 +39,9 @@ impl Lines {
         self.cursor = self.cursor.saturating_add_signed(lines).min(self.lines.len() - 1);
     }
 
-    pub fn go_to(&mut self, number: usize) {
-        self.cursor = number.clamp(1, self.lines.len()) - 1;
-    }
-
     pub fn selection(&self) -> Option<LineRange> {
         let other = self.anchor.unwrap_or(self.cursor);
         LineRange::new(self.cursor.min(other) as u32 + 1, self.cursor.max(other) as u32 + 1)
-    }
-
-    /// Goes to the first line from `start` on, or back from it, that holds the query, going round.
-    pub fn find(&mut self, start: usize, forward: bool) {
-        if let Some(number) = self.query.strip_prefix(':').and_then(|digits| digits.parse().ok()) {
-            return self.go_to(number);
-        }
-        let (query, count) = (self.query.to_lowercase(), self.lines.len());
-        let mut order = (0..count).map(|n| (start + if forward { n } else { count - n }) % count);
-        let found = order.find(|at| self.lines[*at].to_lowercase().contains(&query));
-        self.cursor = found.unwrap_or(self.cursor);
     }
 
     /// Scrolls to keep the cursor in `height` rows, with a few lines around it.
@@ -65,5 +50,31 @@ impl Lines {
         let lowest = (self.cursor + margin + 1).saturating_sub(height.max(1));
         let top = self.top.clamp(lowest, self.cursor.saturating_sub(margin));
         self.top = top.min(self.lines.len().saturating_sub(height));
+    }
+}
+
+impl Findable for Lines {
+    fn find(&mut self) -> &mut Find {
+        &mut self.find
+    }
+
+    fn count(&self) -> usize {
+        self.lines.len()
+    }
+
+    fn text(&self, line: usize) -> Cow<'_, str> {
+        Cow::from(&self.lines[line])
+    }
+
+    fn position(&self) -> usize {
+        self.cursor
+    }
+
+    fn go_to(&mut self, line: usize) {
+        self.cursor = line.min(self.lines.len() - 1);
+    }
+
+    fn line_named(&self, query: &str) -> Option<usize> {
+        query.strip_prefix(':')?.parse::<usize>().ok()?.checked_sub(1)
     }
 }

@@ -2,7 +2,7 @@
 
 use crossterm::event::{KeyCode, KeyEvent};
 
-use super::type_into;
+use super::typing::find_key;
 use crate::present::QUIET;
 use crate::store::{ArchivePath, LineRange};
 use crate::tui::action::{Action, Scope};
@@ -18,7 +18,12 @@ const PAGE: isize = 10;
 impl Model {
     /// The dialog on top is taken off the stack, and put back if it stays open.
     pub(super) fn dialog_key(&mut self, key: KeyEvent) {
-        match self.dialogs.pop() {
+        let found = match self.dialogs.last_mut() {
+            Some(Dialog::Text { pane, .. }) => find_key(&self.keymap, pane, key),
+            Some(Dialog::Lines(lines)) => find_key(&self.keymap, lines, key),
+            _ => false,
+        };
+        match self.dialogs.pop_if(|_| !found) {
             Some(Dialog::Text { title, pane, yes }) => self.text_key(title, pane, yes, key),
             Some(Dialog::Form(form)) => self.form_key(form, key),
             Some(Dialog::Picker(picker)) => self.picker_key(picker, key),
@@ -158,41 +163,21 @@ impl Model {
     }
 
     fn lines_key(&mut self, mut lines: Lines, key: KeyEvent) {
-        match (lines.finding, self.browsing_action(key)) {
-            (Some(start), _) => self.find_key(&mut lines, start, key),
-            (_, Some(Action::Back | Action::Cancel)) if lines.anchor.is_some() => {
-                lines.anchor = None
-            }
-            (_, Some(Action::Back | Action::Cancel | Action::Quit)) => return,
-            (_, Some(Action::Follow | Action::Save)) => {
+        match self.browsing_action(key) {
+            Some(Action::Back | Action::Cancel) if lines.anchor.is_some() => lines.anchor = None,
+            Some(Action::Back | Action::Cancel | Action::Quit) => return,
+            Some(Action::Follow | Action::Save) => {
                 return self.cite(&lines.path, lines.selection());
             }
-            (_, Some(Action::MarkAll)) => return self.cite(&lines.path, None),
-            (_, Some(Action::Mark)) => lines.anchor = lines.anchor.xor(Some(lines.cursor)),
-            (_, Some(action @ (Action::MarkDown | Action::MarkUp))) => {
+            Some(Action::MarkAll) => return self.cite(&lines.path, None),
+            Some(Action::Mark) => lines.anchor = lines.anchor.xor(Some(lines.cursor)),
+            Some(action @ (Action::MarkDown | Action::MarkUp)) => {
                 lines.anchor.get_or_insert(lines.cursor);
                 lines.step(if action == Action::MarkDown { 1 } else { -1 });
             }
-            (_, Some(Action::Filter)) => {
-                (lines.query, lines.finding) = (String::new(), Some(lines.cursor))
-            }
-            (_, Some(Action::NextLink)) => lines.find(lines.cursor + 1, true),
-            (_, Some(Action::PreviousLink)) => {
-                lines.find(lines.cursor + lines.lines.len() - 1, false)
-            }
-            (_, action) => lines.step(distance(action, (self.area.height / 2) as isize)),
+            action => lines.step(distance(action, (self.area.height / 2) as isize)),
         }
         self.dialogs.push(Dialog::Lines(lines));
-    }
-
-    fn find_key(&self, lines: &mut Lines, start: usize, key: KeyEvent) {
-        match (self.keymap.action(key, &[Scope::Typing]), key.code) {
-            (Some(Action::Cancel), _) => (lines.query, lines.finding) = (String::new(), None),
-            (Some(Action::ClearField), _) => lines.query.clear(),
-            (_, KeyCode::Enter) => return lines.finding = None,
-            _ => type_into(&mut lines.query, key),
-        }
-        lines.find(start, true);
     }
 
     /// Goes back from the pickers to their form, with a citation for it.

@@ -6,6 +6,7 @@ mod dialog;
 mod mouse;
 mod perform;
 mod reply;
+mod typing;
 
 use std::sync::Arc;
 
@@ -17,11 +18,12 @@ use super::dialog::Dialog;
 use super::item::{Item, Key, Page};
 use super::message::{Effect, Job, Msg};
 use super::model::{Model, Summary, Tab, Waiting};
-use super::pane::Pane;
+
 use super::rows::Rows;
 use super::view::layout::{self, Layout};
 use crate::archive::Status;
 use crate::present::{self, Badge, Line};
+use typing::{find_key, paste_query};
 
 pub fn update(model: &mut Model, msg: Msg) -> Vec<Effect> {
     match msg {
@@ -101,48 +103,38 @@ impl Model {
         if self.filtering {
             return self.filter_key(key);
         }
-        let Some(action) = self.keymap.action(key, &[self.scope(), Scope::Anywhere, Scope::Moving])
-        else {
-            return;
-        };
-        if self.is_reading() && action.needs_page() {
+        let action = self.keymap.action(key, &[self.scope(), Scope::Anywhere, Scope::Moving]);
+        let finds = self.is_in_detail() || self.pane.find.typing.is_some();
+        let needs_page =
+            |action: Action| action.needs_page() || (finds && action == Action::Filter);
+        if self.is_reading() && action.is_some_and(needs_page) {
             self.waiting = Some(Waiting::Page);
             return self.typed_ahead.push_front(Event::Key(key));
         }
-        self.perform(action);
-    }
-
-    fn filter_key(&mut self, key: KeyEvent) {
-        let mut filter = self.list().filter().text.clone();
-        match (self.keymap.action(key, &[Scope::Typing]), key.code) {
-            _ if let Some(action) = self.keymap.move_while_typing(key) => {
-                return self.perform(action);
-            }
-            (Some(Action::Cancel), _) => (filter, self.filtering) = (String::new(), false),
-            (Some(Action::ClearField), _) => filter.clear(),
-            (Some(_), _) | (_, KeyCode::Enter) => self.filtering = false,
-            _ => type_into(&mut filter, key),
+        if !(finds && find_key(&self.keymap, &mut self.pane, key)) {
+            action.into_iter().for_each(|action| self.perform(action));
         }
-        self.list_mut().set_filter(filter);
     }
 
     /// Pasted text is text. Where none is being typed, it does nothing.
     fn paste(&mut self, text: &str) {
-        match self.dialogs.last_mut() {
-            Some(Dialog::Form(form)) => form.field().paste(text),
+        let taken = match self.dialogs.last_mut() {
+            Some(Dialog::Form(form)) => return form.field().paste(text),
             Some(Dialog::Picker(picker)) => {
                 picker.query.paste(text.trim());
-                picker.rematch();
-            }
-            Some(Dialog::Lines(lines)) if let Some(start) = lines.finding => {
-                lines.query += text.trim();
-                lines.find(start, true);
+                return picker.rematch();
             }
             None if self.filtering => {
                 let filter = self.list().filter().text.clone() + text.trim();
-                self.list_mut().set_filter(filter);
+                return self.list_mut().set_filter(filter);
             }
-            _ => self.say(present::QUIET, "Pasted text is ignored here"),
+            Some(Dialog::Text { pane, .. }) => paste_query(pane, text),
+            Some(Dialog::Lines(lines)) => paste_query(lines, text),
+            Some(Dialog::Checklist(_)) => false,
+            None => paste_query(&mut self.pane, text),
+        };
+        if !taken {
+            self.say(present::QUIET, "Pasted text is ignored here");
         }
     }
 
@@ -210,7 +202,10 @@ impl Model {
             self.effects.push(Effect::Work(Job::SearchAgain(search.task.clone())));
         }
         match (self.in_view().cloned(), &self.page) {
-            (None, _) => (self.page, self.pane) = (None, Pane::default()),
+            (None, _) => {
+                self.page = None;
+                self.pane.clear();
+            }
             (Some(item), Some((key, page))) if *key == item.key => {
                 if item
                     .page
@@ -221,7 +216,7 @@ impl Model {
                 }
             }
             (Some(item), _) => {
-                self.pane = Pane::default();
+                self.pane.clear();
                 self.effects.extend(item.page.is_none().then(|| Effect::Read(item.key.clone())));
                 self.show(item.key.clone(), item.page.clone());
             }
@@ -268,18 +263,4 @@ impl Model {
 
 fn is_interrupt(key: KeyEvent) -> bool {
     key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL
-}
-
-/// Edits a line of text that has no cursor but its end.
-fn type_into(text: &mut String, key: KeyEvent) {
-    // Some terminals send AltGr as both Ctrl and Alt.
-    let held = [KeyModifiers::CONTROL, KeyModifiers::ALT].map(|it| key.modifiers.contains(it));
-    match (key.code, held) {
-        (KeyCode::Char('w'), [true, false]) | (KeyCode::Backspace, [false, true]) => {
-            text.truncate(text.trim_end().trim_end_matches(|c: char| !c.is_whitespace()).len());
-        }
-        (KeyCode::Backspace, _) | (KeyCode::Char('h'), [true, false]) => _ = text.pop(),
-        (KeyCode::Char(typed), [false, false] | [true, true]) => text.push(typed),
-        _ => {}
-    }
 }

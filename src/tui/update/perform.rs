@@ -28,12 +28,11 @@ impl Model {
             Action::ScrollUp => self.pane.scroll(-self.pane.half_page()),
             Action::NextLink => self.pane.step_link(1),
             Action::PreviousLink => self.pane.step_link(-1),
-            Action::Follow => self
-                .pane
-                .link()
-                .map(|(_, link)| link.clone())
-                .into_iter()
-                .for_each(|link| self.follow(link)),
+            Action::Follow => {
+                if let Some((_, link)) = self.pane.link() {
+                    self.follow(link.clone());
+                }
+            }
             Action::Back => self.back(),
             Action::Inbox => self.go(Tab::Inbox),
             Action::Sources => self.go(Tab::Sources),
@@ -48,6 +47,8 @@ impl Model {
                 self.go(self.tab);
                 self.filtering = true;
             }
+            // What a link led to is no row of the list.
+            Action::Mark | Action::MarkDown | Action::MarkUp if !self.trail.is_empty() => {}
             Action::Mark => {
                 self.list_mut().toggle_mark();
                 self.step(1);

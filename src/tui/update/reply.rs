@@ -4,6 +4,7 @@ use crate::present::{self, BAD, DOUBT, GOOD, QUIET};
 use crate::store::Error;
 use crate::tui::action::Action;
 use crate::tui::dialog::{Dialog, Yes};
+use crate::tui::find::Findable;
 use crate::tui::item::{Item, Key};
 use crate::tui::list::List;
 use crate::tui::message::{Done, Effect, Hits, Reply};
@@ -64,7 +65,7 @@ impl Model {
                 if let [.., Dialog::Form(form), _] = &self.dialogs[..]
                     && let Some((_, Some(cited))) = form.citation_of(&lines.path)
                 {
-                    lines.go_to(cited.start() as usize);
+                    lines.go_to(cited.start() as usize - 1);
                 }
             }
             _ => {}

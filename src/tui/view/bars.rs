@@ -104,7 +104,8 @@ pub fn banner(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
 
 /// Each tab with its label and its place.
 fn labels(model: &Model) -> Vec<(Tab, Line, Rect)> {
-    let mut x = 0;
+    // With the tab of a search, a narrow screen has no room for gaps.
+    let (mut x, gap) = (0, u16::from(model.search.is_none() || model.area.width >= 90));
     let label = |&tab: &Tab| {
         let waiting = model.lists[tab as usize]
             .all()
@@ -124,7 +125,7 @@ fn labels(model: &Model) -> Vec<(Tab, Line, Rect)> {
         }
         .plain(" ");
         let area = Rect::new(x, 0, line.width() as u16, 1);
-        x += area.width + 1;
+        x += area.width + gap;
         (tab, line, area)
     };
     model.tabs().iter().map(label).collect()

@@ -78,7 +78,11 @@ impl Canvas<'_> {
 
     /// The lines of a pane that are in sight, in the box `area`.
     pub fn pane(&mut self, area: Rect, pane: &Pane) {
-        self.lines(inside(area), pane.lines.get(pane.top..).unwrap_or_default());
+        for (row, line) in inside(area).rows().zip(pane.lines.iter().skip(pane.top)) {
+            let mut line = line.clone();
+            line.highlight(&super::spellings(&line.text(), &[&pane.find.query]));
+            self.line(row, &line);
+        }
         self.scrollbar(area, pane.top, pane.lines.len());
     }
 

@@ -25,7 +25,7 @@ pub fn draw(canvas: &mut Canvas<'_>, model: &Model, dialog: &Dialog) {
         Dialog::Text { title, pane, yes } => {
             let area = layout::dialog(model.area, pane.lines.len().try_into().unwrap_or(u16::MAX));
             let (mut note, below) = (
-                Line::default(),
+                super::sought(&pane.find),
                 pane.lines.len().saturating_sub(pane.top + usize::from(inside(area).height)),
             );
             if below > 0 {
@@ -114,14 +114,7 @@ fn checklist(canvas: &mut Canvas<'_>, model: &Model, list: &Checklist) {
 
 fn lines(canvas: &mut Canvas<'_>, model: &Model, source: &Lines) {
     let area = layout::dialog(model.area, source.lines.len().try_into().unwrap_or(u16::MAX));
-    let (selection, mut note) = (source.selection(), Line::default());
-    if source.finding.is_some() || !source.query.is_empty() {
-        let cursor = if source.finding.is_some() { "▏" } else { "" };
-        note.add(Tone::Link, "/ ")
-            .add(Tone::Strong, &source.query)
-            .add(Tone::Link, cursor)
-            .dim(" · ");
-    }
+    let (selection, mut note) = (source.selection(), super::sought(&source.find));
     let total = count(source.lines.len(), "line");
     note.dim(if source.cut { format!("only the first {total}") } else { total });
     let title =
@@ -140,7 +133,7 @@ fn lines(canvas: &mut Canvas<'_>, model: &Model, source: &Lines) {
         }
         line.add(Tone::Warn, if selected && source.anchor.is_some() { "■" } else { " " });
         line.dim(format_args!(" {number:>digits$} │ "));
-        line.marked(Tone::Plain, text, &super::spellings(text, &[&source.query]));
+        line.marked(Tone::Plain, text, &super::spellings(text, &[&source.find.query]));
         line.truncate(room.width.into());
         canvas.line(row, &line);
     }

@@ -16,6 +16,7 @@ pub use bars::tab_at;
 
 use super::action::Action;
 use super::dialog::{Dialog, Yes};
+use super::find::Find;
 use super::model::Model;
 use super::theme::Part;
 use crate::present::{self, Line, Tone};
@@ -50,7 +51,7 @@ fn detail(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
         title.add(Tone::Link, "‹ ");
     }
     title.plain(model.page().map_or("", |page| &page.title));
-    let mut more = Line::default();
+    let mut more = sought(&pane.find);
     let below = pane.lines.len().saturating_sub(pane.top + usize::from(room.height));
     if below > 0 {
         let key = model.keymap.hint(Action::ScrollDown);
@@ -76,4 +77,17 @@ fn spellings(text: &str, words: &[&str]) -> Vec<String> {
             .extend(lower.match_indices(&word).map(|(at, _)| text[at..at + word.len()].to_owned()));
     }
     found
+}
+
+/// The start of the note on a box's edge: what is being looked for in it, if anything.
+fn sought(find: &Find) -> Line {
+    let mut note = Line::default();
+    if find.typing.is_some() || !find.query.is_empty() {
+        let cursor = if find.typing.is_some() { "▏" } else { "" };
+        note.add(Tone::Link, "/ ")
+            .add(Tone::Strong, &find.query)
+            .add(Tone::Link, cursor)
+            .plain("  ");
+    }
+    note
 }

@@ -36,7 +36,8 @@ pub fn overview(snapshot: &Snapshot<'_>, status: &Status) -> Result<Doc> {
 
     let mut doc = Doc::of(Tone::Heading, "Now");
     doc.field("Contract").badge(present::contract::badge(status.contract), status.contract);
-    doc.field("Ledger").plain(records).dim(format_args!(": {kinds}"));
+    doc.field("Ledger").plain(records);
+    doc.field("").dim(kinds);
     doc.field("Standing").plain(snapshot.headline()?);
     doc.field("").dim("the statements that are neither withdrawn nor superseded");
     doc.field("Sources").plain(format_args!("{} of {} matched", sources.matched, sources.total));

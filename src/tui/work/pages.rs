@@ -32,10 +32,7 @@ fn page(snapshot: &Snapshot<'_>, key: &Key) -> Result<Page> {
                 None => source(snapshot, path)?,
                 Some(text) => Page {
                     file: Some((path.to_string(), lines.start())),
-                    ..Page::new(
-                        "lines that no record cites",
-                        present::source::passage(path, &text, *lines),
-                    )
+                    ..Page::new("passage", present::source::passage(path, &text, *lines))
                 },
             }
         }

@@ -222,7 +222,7 @@ fn the_overview_says_what_each_count_counts() {
     lab.record("g is 9.8", &[]);
     lab.ok(&["withdraw", &wrong, "--reason", "The clock ran fast", "--yes"]);
     let mut tui = lab.tui();
-    tui.press("zo").wait_for("8 records: 2 statements, 1 correction, 1 source change, 4 approvals");
+    tui.press("zo").wait_for("2 statements, 1 correction, 1 source change, 4 approvals");
     tui.wait_for("Standing   0 verification runs and 1 supporting document");
     tui.wait_for("2 in all");
 }

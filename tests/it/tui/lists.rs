@@ -70,7 +70,7 @@ fn hits_are_a_list_that_stays_true_while_it_is_acted_on() {
     let id = lab.record("The stopwatch ran fast", &[]);
     let mut tui = lab.tui();
     tui.press("4Fzebra\r").wait_for("Nothing was found");
-    tui.press("Fstopwatch\r").wait_for("uncited notes/rig.md:1-2");
+    tui.press("Fstopwatch\r").wait_for("passage notes/rig.md:1-2");
     tui.wait_for("6 Search");
 
     tui.press("/fast\r").wait_for(&format!("Record     {id}"));
@@ -86,4 +86,22 @@ fn hits_are_a_list_that_stays_true_while_it_is_acted_on() {
     tui.wait_for("current The stopwatch was cheap");
     tui.press(ESC).wait_for("Best first · stopwatch");
     tui.press(ESC).wait_for("Problems, checks and rules");
+}
+
+#[test]
+fn words_are_found_in_a_page_in_the_help_and_in_a_question_which_they_do_not_answer() {
+    let lab = Lab::new();
+    let line = |n| format!("{} {n}.\n", if n % 70 == 0 { "Rare swing" } else { "Swing" });
+    lab.write("notes/long.md", (1..=150).map(line).collect::<String>());
+    lab.ok(&["add", "notes", "--yes"]);
+    lab.propose("The rod is rigid", &[]);
+    let mut tui = lab.tui();
+    tui.press("2z/rare\r").wait_for("Rare swing 70.");
+    tui.press("l").wait_for("Rare swing 140.");
+    tui.press("h").wait_for("Rare swing 70.");
+    tui.press("?/afresh\r").wait_for("Start the form afresh");
+
+    tui.press("q1a/y").wait_for("/ y▏");
+    assert_eq!(lab.ok(&["status"])["pending"], 1);
+    tui.press("\ry").wait_for("Approved");
 }

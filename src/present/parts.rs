@@ -1,0 +1,145 @@
+//! The parts of a record's story that a draft, a source or a run shares.
+
+use super::record::{state_badge, verdict_badge};
+use super::{BAD, Badge, Doc, QUIET, Tone, when};
+use crate::archive::Twig;
+use crate::constraints::{self, Label};
+use crate::ledger::{Act, Record, State};
+use crate::receipt::{Judgement, Receipt, command_line};
+use crate::store::Json;
+use crate::store::text::clip;
+
+impl Doc {
+    pub(super) fn title(&mut self, record: &Record, matched: &[String]) {
+        for line in record.summary().split('\n') {
+            self.line().marked(Tone::Strong, line, matched);
+        }
+        self.gap();
+    }
+
+    /// Every value of the payload that is not shown in a form of its own. Nothing that a draft
+    /// would write may be hidden from whoever approves it.
+    pub(super) fn values(
+        &mut self,
+        record: &Record,
+        metrics: &[(String, Json, Label)],
+        has_run: bool,
+        matched: &[String],
+    ) {
+        let (summary, mut payload) = (record.summary(), record.payload().clone());
+        let is_amendment = matches!(record.act.as_deref(), Some(Act::Amend { .. }));
+        let amendment =
+            ["path", "recorded_value", "corrected_value"].into_iter().filter(|_| is_amendment);
+        let measured = (!metrics.is_empty()).then_some("metrics");
+        let run = ["receipt", "checks"].into_iter().filter(|_| has_run);
+        let legacy = ["event_id", "event_type", "source", "relations", "approval_refs"]
+            .into_iter()
+            .filter(|_| !record.is_core());
+        for key in [Act::KEY, "source_agent"]
+            .into_iter()
+            .chain(amendment)
+            .chain(measured)
+            .chain(run)
+            .chain(legacy)
+        {
+            payload.remove(key);
+        }
+        for (key, value) in
+            payload.leaves().into_iter().filter(|(_, value)| value.text().trim() != summary)
+        {
+            // A typed verdict is only a word, and must not be taken for a result.
+            let tone = if key.eq_ignore_ascii_case("verdict") { Tone::Dim } else { Tone::Plain };
+            self.paragraph(&key, tone, &value.to_string(), matched);
+        }
+        for (at, (name, value, label)) in metrics.iter().enumerate() {
+            let line = self
+                .field(if at == 0 { "Metrics" } else { "" })
+                .plain(format_args!("{name} = {value}  "));
+            line.dim(label.class.as_str()).add(
+                Tone::Warn,
+                label
+                    .nearest
+                    .as_ref()
+                    .map_or(String::new(), |near| format!("  did you mean {near}?")),
+            );
+        }
+        for doi in constraints::dois(record.payload()) {
+            self.field("DOI").plain(&doi.text).dim(if doi.well_formed {
+                "  not resolved"
+            } else {
+                "  malformed, not resolved"
+            });
+        }
+    }
+
+    pub(super) fn no_run(&mut self) {
+        self.field("Verdict").badge(QUIET, "none: a supporting document, with no run");
+    }
+
+    pub(super) fn run(&mut self, receipt: &Receipt, judgement: &Judgement, reliable: bool) {
+        self.field("Verdict")
+            .badge(verdict_badge(judgement.verdict, reliable), judgement.verdict)
+            .dim(format_args!("  {}", judgement.reason));
+        for checked in &judgement.checks {
+            let line = self
+                .field("")
+                .badge(if checked.holds { ("✓", Tone::Plain) } else { BAD }, &checked.check);
+            line.dim(
+                checked
+                    .error
+                    .clone()
+                    .or(checked.observed.map(|value| format!("observed {value}")))
+                    .map_or(String::new(), |words| format!("  {words}")),
+            );
+        }
+        self.field("Run").plain(command_line(&receipt.argv));
+        let git = receipt.git.as_ref().map_or("no git commit".to_owned(), |git| {
+            format!("commit {}{}", clip(&git.commit, 10), if git.dirty { ", dirty" } else { "" })
+        });
+        self.field("").dim(format_args!(
+            "exit {} · {} · {git}",
+            receipt.exit_code,
+            when(receipt.ended_at)
+        ));
+    }
+
+    pub(super) fn relations(&mut self, record: &Record) {
+        let own = record.act.as_deref().and_then(Act::target).map(|target| target.as_str());
+        for (at, (kind, target)) in
+            record.relations().filter(|(_, target)| Some(*target) != own).enumerate()
+        {
+            if at == 0 {
+                self.gap();
+            }
+            self.field(if at == 0 { "Links" } else { "" })
+                .plain(kind.replace('_', " "))
+                .plain(" ")
+                .record(&target.into());
+        }
+    }
+
+    /// Old against new.
+    pub(super) fn changes(&mut self, changes: &[(String, Json, Json)], matched: &[String]) {
+        for (key, old, new) in changes {
+            self.field(key).add(Tone::Removed, "- ").add(Tone::Removed, old);
+            self.field("").add(Tone::Added, "+ ").marked(Tone::Added, &new.to_string(), matched);
+        }
+    }
+
+    /// Records with what rests on them beneath. `note` may add a state to a row.
+    pub(super) fn tree(&mut self, twigs: &[Twig], note: impl Fn(&Twig) -> Option<(Badge, String)>) {
+        for twig in twigs {
+            let line = self.line().dim(
+                "  ".repeat(twig.depth.min(8).saturating_sub(1))
+                    + if twig.depth > 0 { "└ " } else { "" },
+            );
+            line.hang();
+            let state = (twig.state != State::Current)
+                .then(|| (state_badge(twig.state), twig.state.to_string()));
+            for (badge, word) in note(twig).into_iter().chain(state) {
+                line.badge(badge, word).plain("  ");
+            }
+            line.plain(clip(&twig.summary, 200).replace('\n', " ")).about(&twig.record_id);
+        }
+    }
+}
