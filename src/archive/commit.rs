@@ -1,11 +1,14 @@
 //! The one writer: it takes the lock, plans again, and appends a person's decision to the ledger.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
+use std::panic::resume_unwind;
+use std::thread;
 
 use serde::Serialize;
 
 use super::rules::FORMAT;
-use super::{Archive, Plan, Request, Snapshot};
+use super::{Archive, Plan, Request, Snapshot, heads};
 use crate::ingest::Draft;
 use crate::ingest::log::Event;
 use crate::integrity::walk::Skipped;
@@ -67,8 +70,13 @@ impl Archive {
 
     /// Carries out a request, wholly or not at all. A refusal is logged.
     pub fn commit(&mut self, request: &Request, seed: Seed, consent: &Consent) -> Result<Done> {
+        // Asking git takes about as long as getting ready to plan, so the two go side by side.
+        let (root, env) = (self.root.clone(), self.env.clone());
+        let asked = thread::spawn(move || env.person(&root));
+        let person = LazyCell::new(|| asked.join().unwrap_or_else(|panic| resume_unwind(panic)));
         let done = self.transact(|snapshot, lock| {
-            let plan = snapshot.plan(request, seed)?;
+            snapshot.rules().permit_writes()?;
+            let plan = snapshot.plan_as(person.clone(), request, seed)?;
             if matches!(consent, Consent::Confirmed(shown) if *shown != plan.digest()) {
                 let message = "what would be written has changed since it was shown";
                 return Err(Error::refused("changed", message, "look at it again, then confirm"));
@@ -88,13 +96,10 @@ impl Archive {
         &mut self,
         write: impl Fn(&Snapshot<'_>, &Lock) -> Result<T>,
     ) -> Result<T> {
-        let done = self.locked(|archive, lock| {
+        self.locked(|archive, lock| {
             let _urm = lock.exclude_urm(&archive.root, archive.now())?;
             archive.snapshot(Some(lock), |snapshot| write(snapshot, lock))
-        })?;
-        // The write is safe on disk. What follows only spares the next reader some work.
-        _ = self.read(|snapshot| snapshot.remember_heads());
-        Ok(done)
+        })
     }
 
     /// Runs `write` with no other `custody` process writing. Nothing is touched, not even the
@@ -183,14 +188,23 @@ impl Snapshot<'_> {
             });
         }
         steps.extend(lines.into_iter().map(|(path, lines)| Step::Append { path, lines }));
-        steps.extend(self.seal_by_person(&plan.person, &covers, plan.acknowledges, unattended)?);
-        steps.extend(markers);
+        let (seal, tip) =
+            self.seal_by_person(&plan.person, &covers, plan.acknowledges, unattended)?;
+        steps.extend(seal.into_iter().chain(markers));
         for (staged, source, bytes) in &plan.staged {
             let stage = store::files::prepare(self.root, staged)
                 .and_then(|path| store::files::write_like(&path, bytes, &self.root.join(source)));
             stage.doing(format_args!("write {staged}"))?;
         }
         journal::commit(lock, self.root, &steps)?;
+        // The write is safe on disk, so nothing after it may report a failure.
+        _ = heads::compare(
+            self.root,
+            self.env,
+            &self.ledger,
+            &heads::recall(self.root, self.env),
+            &[tip],
+        );
         self.keep_registered(&plan.registrations, &plan.items);
         Ok(done)
     }

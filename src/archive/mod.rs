@@ -17,6 +17,7 @@ mod correct;
 mod demo;
 mod drift;
 mod enforcement;
+mod environment;
 mod heads;
 mod inbox;
 mod init;
@@ -38,7 +39,7 @@ mod triage;
 mod verdict;
 
 use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use jiff::Timestamp;
 
@@ -47,6 +48,7 @@ pub use commit::{Consent, Done};
 pub use demo::demo;
 pub use drift::Drift;
 pub use enforcement::Rule;
+pub use environment::Environment;
 pub use inbox::{Pending, Preview};
 pub use init::init;
 pub use notices::Notice;
@@ -68,19 +70,6 @@ use crate::ledger::{Ledger, RecordId, Story};
 use crate::store::lock::Lock;
 use crate::store::text::{clip, nearest};
 use crate::store::{Digest, Error, Problem, Result, Root, digest, journal};
-
-/// What a front knows of the machine and of whoever runs it.
-#[derive(Debug, Clone)]
-pub struct Environment {
-    pub clock: fn() -> Timestamp,
-    pub login: String,
-    pub home: Option<PathBuf>,
-    /// Our folder for what must stay outside every archive: keys, and the seals last seen.
-    pub state: Option<PathBuf>,
-    pub signing_key: Option<PathBuf>,
-    /// The folder of the sentence model.
-    pub model: PathBuf,
-}
 
 pub struct Archive {
     pub root: Root,
@@ -177,16 +166,27 @@ impl Archive {
             .ok_or_else(|| Error::failed(index::FAULT, "the index is not open", "try again"))
     }
 
-    /// Finishes any interrupted write, and reads what is new in the ledger.
+    /// Finishes any interrupted write, and reads what is new in the ledger. Gives the folders that
+    /// could not be listed.
     fn catch_up(&self, held: Option<&Lock>) -> Result<Vec<Problem>> {
-        let index = self.index()?;
-        let behind = index.behind(&self.root)?;
-        if !behind.is_level() || journal::is_open(&self.root) {
-            let taken = held.is_none().then(|| Lock::if_writable(&self.root)).flatten();
-            held.or(taken.as_ref()).map_or(Ok(()), |lock| journal::recover(lock, &self.root))?;
-            index.sync(&self.root)?;
+        let (index, root) = (self.index()?, &self.root);
+        // A writer has recovered already. Doing it again would clear its own lock against URM.
+        if held.is_some() {
+            return index.sync(root);
         }
-        Ok(behind.problems)
+        let mut lock = Lock::if_free(root);
+        if lock.is_none() {
+            // A reader waits for a writer only once that has begun to change something.
+            let behind = index.behind(root)?;
+            if behind.is_level() && !journal::is_open(root) {
+                return Ok(behind.problems);
+            }
+            lock = Lock::if_writable(root);
+        }
+        if let Some(lock) = lock.as_ref().filter(|_| journal::is_open(root)) {
+            journal::recover(lock, root)?;
+        }
+        index.sync(root)
     }
 
     fn snapshot<T>(

@@ -11,7 +11,7 @@ use crate::ledger::compose::{Author, Composer, Seed};
 use crate::ledger::seal::{Acknowledgement, Cover};
 use crate::ledger::{Record, Registration};
 use crate::store::journal::Step;
-use crate::store::{ArchivePath, Digest, Error, Result, git};
+use crate::store::{ArchivePath, Digest, Error, Result};
 
 /// A draft or a source, and the digest that it had when it was shown, if it was.
 #[derive(Debug, Clone, PartialEq)]
@@ -195,15 +195,8 @@ impl Planner<'_> {
 }
 
 impl Snapshot<'_> {
-    /// The name in the settings, else git's, else the login.
-    pub fn person(&self) -> String {
-        let named = self.rules().settings.person.clone().filter(|name| !name.trim().is_empty());
-        let from_git = || git::line(self.root.path(), &["config", "--get", "user.name"]);
-        named.or_else(from_git).unwrap_or_else(|| self.env.login.clone())
-    }
-
     pub fn plan(&self, request: &Request, seed: Seed) -> Result<Plan> {
-        self.plan_as(self.person(), request, seed)
+        self.plan_as(self.env.person(self.root), request, seed)
     }
 
     pub(super) fn plan_as(&self, person: String, request: &Request, seed: Seed) -> Result<Plan> {

@@ -6,7 +6,7 @@ use super::{Archive, Snapshot};
 use crate::ingest::draft::{self, PENDING_LIMIT};
 use crate::ingest::log::Event;
 use crate::ingest::{Draft, Origin, Proposal, run_digest};
-use crate::ledger::compose::Composer;
+use crate::ledger::compose::{Composer, Seed};
 use crate::ledger::seal::Cover;
 use crate::ledger::{Record, RecordId, Registration, Subject, Topic};
 use crate::store::journal::{self, Step};
@@ -44,19 +44,25 @@ impl Archive {
     /// A refusal is a reply here, and is logged. Only a failure to run is an error.
     pub fn propose(&mut self, proposal: &Proposal) -> Result<Proposed> {
         self.draft(
+            proposal.gist(),
             &|snapshot, composer| proposal.build(None, composer, &snapshot.ledger, &snapshot.shelf),
             false,
         )
     }
 
     /// With `witnessed`, a seal vouches that the record's receipt was observed by this process.
-    pub(super) fn draft(&mut self, build: Build<'_>, witnessed: bool) -> Result<Proposed> {
+    /// A refusal that comes before there is a record is logged with the agent and summary in `gist`.
+    pub(super) fn draft(
+        &mut self,
+        gist: (String, String),
+        build: Build<'_>,
+        witnessed: bool,
+    ) -> Result<Proposed> {
         let (seed, mut asked) = (self.seed()?, None);
         let outcome = self.locked(|archive, lock| {
             archive.snapshot(Some(lock), |snapshot| {
                 snapshot.rules().permit_writes()?;
-                let composer =
-                    Composer::new(crate::ledger::compose::Seed { now: snapshot.now(), ..seed });
+                let composer = Composer::new(Seed { now: snapshot.now(), ..seed });
                 let (record, registrations) = build(snapshot, &composer)?;
                 asked = Some(record.clone());
                 let draft = Draft::new(&composer, record, registrations);
@@ -74,7 +80,7 @@ impl Archive {
             })
         });
         let (agent, summary) =
-            asked.as_ref().map(|record| (record.agent(), record.summary())).unwrap_or_default();
+            asked.as_ref().map_or(gist, |record| (record.agent(), record.summary()));
         let reply = Proposed { record_id: asked.map(|record| record.id), ..Proposed::default() };
         match outcome {
             Ok((draft, flags)) => {

@@ -58,7 +58,7 @@ impl Planner<'_> {
             repair.damaged_line(place, &problem.message)?;
         }
         // In order, since the plan is made twice and must come out the same.
-        let mut subjects: Vec<_> = memory.subjects().filter(|s| s.topic <= Topic::Seal).collect();
+        let mut subjects: Vec<_> = memory.subjects().filter(|s| s.topic.has_outcome()).collect();
         subjects.sort_unstable();
         subjects.into_iter().try_for_each(|subject| repair.inspect(subject))?;
         let left = repair.bring_back(accept_loss)?;

@@ -19,9 +19,11 @@ impl Planner<'_> {
         // When signing begins, what was sealed without a signature is sealed again with one.
         let begins_signing =
             rules.settings.approval == Level::Signed && ledger.trust.level() < Level::Signed;
-        for subject in
-            if begins_signing { snapshot.index.sealable()? } else { snapshot.index.unsealed()? }
-        {
+        for subject in if begins_signing {
+            snapshot.index.subjects_up_to(Topic::Record)?
+        } else {
+            snapshot.index.unsealed()?
+        } {
             let facts = ledger.facts().about(&subject)?;
             let mut lines: Vec<_> = facts
                 .iter()

@@ -15,14 +15,15 @@ const COVERS_PER_SEAL: usize = 10_000;
 const SEGMENT_LIMIT: u64 = 256 << 10;
 
 impl Snapshot<'_> {
-    /// The steps that seal a person's write, signed if the archive asks for that.
+    /// The steps that seal a person's write, signed if the archive asks for that, and the
+    /// ledger's one tip after them.
     pub(super) fn seal_by_person(
         &self,
         person: &str,
         covers: &[Cover],
         acknowledges: Option<Acknowledgement>,
         unattended: bool,
-    ) -> Result<Vec<Step>> {
+    ) -> Result<(Vec<Step>, Digest)> {
         let (level, trust) = (self.level()?, &self.ledger.trust);
         if level == Level::Signed && trust.level() < Level::Signed && acknowledges.is_none() {
             let message = "the settings ask for signatures, and the ledger has none yet";
@@ -50,7 +51,7 @@ impl Snapshot<'_> {
 
     /// The steps by which `run` vouches for a receipt. No person is involved, so none signs.
     pub(super) fn seal_as_witness(&self, cover: Cover) -> Result<Vec<Step>> {
-        self.chain(self.next_head(&self.person())?, &[cover], None)
+        Ok(self.chain(self.next_head(&self.env.person(self.root))?, &[cover], None)?.0)
     }
 
     fn next_head(&self, by: &str) -> Result<Head> {
@@ -77,7 +78,7 @@ impl Snapshot<'_> {
         mut head: Head,
         covers: &[Cover],
         signers: Option<&[String]>,
-    ) -> Result<Vec<Step>> {
+    ) -> Result<(Vec<Step>, Digest)> {
         let mut lines = String::new();
         let mut parts = covers.chunks(COVERS_PER_SEAL);
         for part in [parts.next().unwrap_or_default()].into_iter().chain(parts) {
@@ -93,7 +94,7 @@ impl Snapshot<'_> {
         if !self.root.join(&pinned).exists() {
             steps.push(Step::Append { path: pinned, lines: self.rules().bundle.line() });
         }
-        Ok(steps)
+        Ok((steps, head.seal))
     }
 
     /// The file to append to. Each person in each clone has a chain, so git seldom has to merge

@@ -237,12 +237,7 @@ impl Snapshot<'_> {
             return Ok(true);
         }
         for citation in story.record.citations().iter().chain(&story.citations) {
-            let now = if let Followed::To(now) = self.ledger.follow(citation)? {
-                now
-            } else {
-                citation.clone()
-            };
-            if marked(&now.path)? {
+            if marked(&self.ledger.where_now(citation)?.path)? {
                 return Ok(true);
             }
         }

@@ -86,3 +86,13 @@ fn the_index_agrees_with_the_files_after_any_change() {
         }
     }
 }
+
+#[test]
+fn urm_stays_shut_out_for_the_whole_of_a_write() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut archive = archive(folder.path());
+    super::init(&archive.root, &archive.env).unwrap();
+    let lock = archive.root.join(crate::store::layout::URM_LOCK);
+    assert_eq!(archive.transact(|_, _| Ok(lock.exists())), Ok(true));
+    assert!(!lock.exists());
+}

@@ -1,8 +1,8 @@
 //! A record's verdict: whether `run` made its receipt, and what its checks come to today.
 
 use super::Snapshot;
-use crate::ingest::run_digest;
-use crate::ledger::{Citation, Followed, Record, Story, Subject, Topic};
+use crate::ingest::is_run;
+use crate::ledger::{Citation, Record, Story};
 use crate::receipt::{self, Judgement, Receipt, Verdict};
 use crate::store::{ArchivePath, Result};
 
@@ -10,9 +10,7 @@ impl Snapshot<'_> {
     /// The receipt of a record, if a seal says that `run` made it.
     pub fn receipt(&self, record: &Record) -> Result<Option<Receipt>> {
         let Some(receipt) = record.payload().get("receipt") else { return Ok(None) };
-        let witnessed = self
-            .ledger
-            .is_witnessed(&Subject::new(Topic::Run, record.id.as_str()), run_digest(record))?;
+        let witnessed = is_run(record, &self.ledger)?;
         Ok(receipt.to().ok().filter(|_| witnessed))
     }
 
@@ -22,12 +20,7 @@ impl Snapshot<'_> {
         let checks: Vec<receipt::Check> = record.payload()["checks"].to().unwrap_or_default();
         let now_at = |path: &ArchivePath, sha256| {
             let whole = Citation { path: path.clone(), sha256: Some(sha256), lines: None };
-            let moved = if let Ok(Followed::To(now)) = self.ledger.follow(&whole) {
-                now.path
-            } else {
-                whole.path
-            };
-            self.shelf.matching(&moved, sha256).ok()
+            self.shelf.matching(&self.ledger.where_now(&whole).ok()?.path, sha256).ok()
         };
         let mut judgement =
             receipt::verdict(&receipt, &checks, |path, sha256| now_at(path, sha256)?.bytes.clone());

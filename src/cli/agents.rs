@@ -21,6 +21,7 @@ use crate::{mcp, present};
 const CALL_LIMIT: u64 = 64 << 20;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Serve MCP on stdio
     #[command(after_help = example("mcp --agent claude-collaborative"))]
@@ -143,11 +144,9 @@ fn greet(ui: &Ui) -> Outcome {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     #[test]
     fn the_guard_knows_every_command_that_asks_for_a_person() {
-        let cli = crate::cli::Cli::command();
+        let cli = crate::cli::help::whole();
         let asking =
             cli.get_subcommands().filter(|it| it.get_arguments().any(|a| a.get_id() == "yes"));
         let mut names: Vec<_> = asking.map(clap::Command::get_name).collect();

@@ -16,6 +16,7 @@ use crate::store::error::Doing;
 use crate::tui;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Open a scratch copy of the sample archive
     #[command(after_help = example("demo --into pendulum-lab"))]

@@ -8,6 +8,7 @@ use crate::present;
 use crate::store::{Digest, Error};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Make a draft, for a person to approve
     #[command(after_help = example("propose --summary 'The period is 2.01 s' --cite runs/period.csv:4-5"))]

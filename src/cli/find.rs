@@ -12,6 +12,7 @@ use crate::semantic;
 use crate::store::json::object;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Find records and passages of sources
     #[command(after_help = example("search 'damping ratio' --limit 5"))]

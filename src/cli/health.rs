@@ -12,6 +12,7 @@ use crate::present::{self, Doc, Tone};
 use crate::store::{Digest, Root};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Show the contract's state, alerts, problems and notices
     #[command(after_help = example("status"))]

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fmt::Write;
 
 use anstyle::Style;
-use clap::{Command, CommandFactory};
+use clap::{Arg, Command, CommandFactory};
 
 use super::{Cli, GROUPS};
 
@@ -27,6 +27,18 @@ pub fn example_of(command: &Command) -> String {
 
 pub fn about(command: &Command) -> String {
     command.get_about().map(ToString::to_string).unwrap_or_default()
+}
+
+/// The definition with every command's arguments, which parsing works out only for the one used.
+pub fn whole() -> Command {
+    let mut cli = Cli::command().disable_help_subcommand(true);
+    cli.build();
+    cli
+}
+
+/// A command's arguments, less those that all have.
+pub fn own_arguments(command: &Command) -> impl Iterator<Item = &Arg> {
+    command.get_arguments().filter(|it| !it.is_global_set() && it.get_id() != "help")
 }
 
 /// Each heading, with the commands under it.
@@ -77,8 +89,8 @@ mod tests {
 
     #[test]
     fn every_argument_is_explained() {
-        for command in Cli::command().get_subcommands() {
-            for argument in command.get_arguments() {
+        for command in whole().get_subcommands() {
+            for argument in own_arguments(command) {
                 assert!(argument.get_help().is_some(), "{} of {command}", argument.get_id());
             }
         }

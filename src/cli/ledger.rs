@@ -5,6 +5,7 @@ use super::ui::{Outcome, Ui, Yes};
 use crate::archive::Request;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Seal what other programs wrote, and acknowledge changed rules
     #[command(after_help = example("seal"))]

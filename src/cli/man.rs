@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use clap::{Arg, Command, CommandFactory};
+use clap::{Arg, Command};
 
-use super::{Cli, help};
+use super::help;
 
 const ENVIRONMENT: [(&str, &str); 8] = [
     ("NO_COLOR", "Turns colour off"),
@@ -18,8 +18,7 @@ const ENVIRONMENT: [(&str, &str); 8] = [
 ];
 
 pub fn page() -> String {
-    let mut cli = Cli::command().disable_help_subcommand(true);
-    cli.build();
+    let cli = help::whole();
     let version = env!("CARGO_PKG_VERSION");
     // Options and paths must not be hyphenated, or spread to fill a line.
     let mut page = Page(format!(".TH CUSTODY 1 \"\" \"custody {version}\"\n.nh\n.ad l\n"));
@@ -66,8 +65,7 @@ impl Page {
     fn command(&mut self, command: &Command) {
         self.heading(".SS", &usage(command));
         self.put(".PP", &format!("{}.", help::about(command)));
-        let own = command.get_arguments().filter(|it| !it.is_global_set() && it.get_id() != "help");
-        own.for_each(|argument| self.argument(argument));
+        help::own_arguments(command).for_each(|argument| self.argument(argument));
         self.put(".PP\nExample:\n.RS\n.nf", &help::example_of(command));
         self.0.push_str(".fi\n.RE\n");
     }
@@ -133,12 +131,12 @@ mod tests {
         let output = output.unwrap();
         assert_eq!(String::from_utf8_lossy(&output.stderr), "");
         let printed = String::from_utf8(output.stdout).unwrap();
-        for command in Cli::command().get_subcommands() {
+        for command in help::whole().get_subcommands() {
             let start = printed.find(&format!("\n   custody {command} ")).unwrap();
             let (section, rest) = printed[start..].split_once("Example:").unwrap();
             assert_eq!(rest.trim().lines().next().unwrap(), help::example_of(command));
             assert!(section.contains(&help::about(command)), "{command}");
-            for argument in command.get_arguments() {
+            for argument in help::own_arguments(command) {
                 let flag = argument.get_long().map(|long| format!("--{long}")).unwrap_or_default();
                 let help = argument.get_help().unwrap().to_string();
                 assert!(section.contains(&flag) && section.contains(&help), "{help}");

@@ -10,6 +10,7 @@ use crate::present;
 use crate::store::Result;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List the records, oldest first
     #[command(after_help = example("log --in-doubt"))]

@@ -17,6 +17,7 @@ use crate::receipt::Check;
 use crate::store::Result;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Run a command, and draft its receipt. Exit 1 if the verdict is fail
     #[command(after_help = example("run --summary Fit --output fit.json --check 'r2 >= 0.9' -- ./fit.py"))]

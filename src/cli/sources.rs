@@ -7,6 +7,7 @@ use crate::present;
 use crate::store::{Digest, Error, Result};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Register files, or folders
     #[command(after_help = example("add runs notes/setup.md"))]

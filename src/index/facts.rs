@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use rusqlite::params;
+use foldhash::HashMap;
+use rusqlite::{Row, params};
 
-use super::{Index, fault};
+use super::Index;
+use super::database::{damaged, nth};
 use crate::ledger::{Fact, Facts, Filed, Place, Record, RecordId, Subject, Topic};
 use crate::store::{Digest, Result};
 
@@ -42,29 +43,46 @@ fn decode(form: u8, digest: Option<Digest>, body: &str) -> Option<Fact> {
     })
 }
 
+/// Reads a row that begins with a topic and a name.
+pub(super) fn subject(row: &Row<'_>) -> rusqlite::Result<Subject> {
+    let (topic, _) = nth(&Topic::ALL, row.get(0)?)?;
+    Ok(Subject::new(topic, row.get_ref(1)?.as_str()?))
+}
+
 impl Facts for Index {
     fn about(&self, subject: &Subject) -> Result<Cow<'_, [Filed]>> {
-        let mut select = self.db.prepare_cached(
-            "SELECT path, line, form, facts.digest, body FROM facts JOIN files ON files.id = file
-             WHERE topic = ? AND name = ?",
-        )?;
-        let filed = select.query_and_then(params![subject.topic as u8, &*subject.name], |row| {
-            let body = row.get_ref(4)?.as_str().map_err(fault)?;
-            let fact =
-                decode(row.get(2)?, row.get(3)?, body).ok_or_else(|| fault("a row is damaged"))?;
-            Ok(Filed { place: Place { file: row.get(0)?, line: row.get(1)? }, fact })
-        })?;
-        filed.collect::<Result<_>>().map(Cow::Owned)
+        let select = "SELECT path, line, form, facts.digest, body
+                      FROM facts JOIN files ON files.id = file WHERE topic = ? AND name = ?";
+        let filed = self.db.all(select, params![subject.topic as u8, &*subject.name], |row| {
+            let fact = decode(row.get(2)?, row.get(3)?, row.get_ref(4)?.as_str()?);
+            let place = Place { file: row.get(0)?, line: row.get(1)? };
+            Ok(Filed { place, fact: fact.ok_or_else(|| damaged("a row is damaged"))? })
+        });
+        filed.map(Cow::Owned)
     }
 
     fn tally(&self, subject: &Subject, few: usize) -> Result<(usize, Vec<RecordId>)> {
         let (topic, name) = (subject.topic as u8, &*subject.name);
         let count = "SELECT count(*) FROM facts WHERE topic = ? AND name = ?";
-        let count = self.db.query_row(count, params![topic, name], |row| row.get(0))?;
-        let last = "SELECT DISTINCT body FROM facts WHERE topic = ? AND name = ? ORDER BY body DESC LIMIT ?";
-        let mut last = self.ids(last, params![topic, name, few])?;
+        let last = "SELECT DISTINCT body FROM facts WHERE topic = ? AND name = ?
+                    ORDER BY body DESC LIMIT ?";
+        let mut last = self.db.column(last, params![topic, name, few])?;
         last.sort_unstable();
-        Ok((count, last))
+        Ok((self.db.value(count, params![topic, name])?, last))
+    }
+}
+
+impl Index {
+    /// Every subject whose topic is `last` or comes before it, in order.
+    pub fn subjects_up_to(&self, last: Topic) -> Result<Vec<Subject>> {
+        self.subjects("SELECT DISTINCT topic, name FROM facts WHERE topic <= ?", [last as u8])
+    }
+
+    /// Whether some record's payload has a value under this key.
+    pub fn any_record_has(&self, key: &str) -> Result<bool> {
+        let select = "SELECT EXISTS (SELECT * FROM facts WHERE topic = ?1 AND form = 1
+                      AND instr(body, ?2) AND body ->> ('$.payload.' || ?2) IS NOT NULL)";
+        self.db.value(select, params![Topic::Record as u8, key])
     }
 }
 
@@ -85,12 +103,15 @@ impl<'a> Recent<'a> {
 
 impl Facts for Recent<'_> {
     fn about(&self, subject: &Subject) -> Result<Cow<'_, [Filed]>> {
+        if subject.topic != Topic::Source {
+            return self.index.about(subject);
+        }
         let mut sources = self.sources.borrow_mut();
         if let Some(known) = sources.get(subject) {
             return Ok(Cow::Owned(known.clone()));
         }
         let facts = self.index.about(subject)?;
-        if subject.topic == Topic::Source && sources.len() < Self::LIMIT {
+        if sources.len() < Self::LIMIT {
             sources.insert(subject.clone(), facts.to_vec());
         }
         Ok(facts)

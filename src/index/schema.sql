@@ -10,7 +10,7 @@ CREATE TABLE facts (
     topic INTEGER NOT NULL, name TEXT NOT NULL, file INTEGER NOT NULL, line INTEGER NOT NULL,
     form INTEGER NOT NULL, digest BLOB, body TEXT NOT NULL
 );
-CREATE INDEX facts_by_subject ON facts (topic, name);
+-- Its index, `facts_by_subject`, is made after the first reading: sorting beats inserting.
 
 -- What each subject comes to. A damaged line's problem has the topic -1, and its file as name.
 CREATE TABLE problems (
@@ -35,8 +35,8 @@ CREATE TABLE sources (
 ) WITHOUT ROWID;
 -- A path gets a new `seq` whenever the ledger says something of it, even that it has ended.
 CREATE TABLE source_changes (seq INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE);
+INSERT INTO sqlite_sequence VALUES ('records', 0), ('source_changes', 0);
 -- A `seq` means nothing to an index of another birth.
 CREATE TABLE birth AS SELECT hex(randomblob(16)) AS mark;
 
--- One row. `identity` ties the index to its own file, so that a copied one is never trusted.
-CREATE TABLE meta (identity BLOB NOT NULL, records INTEGER NOT NULL, unsealed INTEGER NOT NULL);
+CREATE TABLE meta AS SELECT 0 AS records, 0 AS unsealed;

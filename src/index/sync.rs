@@ -3,27 +3,27 @@
 //! A file whose stamp is unchanged is not opened. Of the others, what is new is read. Then the
 //! subjects that those lines touch, and no others, are worked out again.
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::mpsc;
-use std::thread;
+use std::collections::BTreeSet;
 
-use rusqlite::{Transaction, TransactionBehavior, params};
+use foldhash::HashMap;
+use rusqlite::params;
 
-use super::Index;
 use super::facts::Recent;
 use super::reading::{self, Known, Piece};
-use super::rows::Totals;
-use crate::ledger::{Ledger, Outcome, Subject, Topic, files};
-use crate::store::{Folder, Problem, Result, Root, Stamp};
+use super::{Index, ahead};
+use crate::ledger::{Ledger, Subject, Topic, files};
+use crate::store::{Folder, Problem, Result, Root, Stamp, layout};
 
-/// How many pieces the reading thread may be ahead of the database.
-const AHEAD: usize = 4;
+/// A write changes no more files than this.
+const FEW: usize = 4;
 
 /// The `topic` of a problem that belongs to a line or a file rather than to a subject.
 const LINE: i8 = -1;
 
 /// The ledger files that differ from what the index has read.
 pub struct Behind {
+    /// Of the index, when it was compared.
+    version: i64,
     changed: Vec<(String, Known)>,
     gone: Vec<String>,
     /// Folders that could not be listed. They are looked at every time, so are not stored.
@@ -38,25 +38,23 @@ impl Behind {
 
 impl Index {
     pub fn behind(&self, root: &Root) -> Result<Behind> {
-        let known =
-            self.all("SELECT path, stamp, length, digest, lines FROM files", [], |row| {
-                let known = Known {
-                    stamp: row.get(1)?,
-                    length: row.get(2)?,
-                    digest: row.get(3)?,
-                    lines: row.get(4)?,
-                };
-                Ok((row.get(0)?, known))
-            })?;
+        let version = self.db.version()?;
+        let select = "SELECT path, stamp, length, digest, lines FROM files";
+        let known = self.db.all(select, [], |row| {
+            let (path, stamp, length, digest, lines) = row.try_into()?;
+            Ok((path, Known { stamp, length, digest, lines }))
+        })?;
         let mut known: HashMap<String, Known> = known.into_iter().collect();
         let (paths, problems) = files::list(root);
-        let top = Folder::at(root, "").ok();
+        let days = Folder::at(root, layout::DAILY).ok();
+        let quick_stamp =
+            |path: &str| days.as_ref()?.stamp(path.strip_prefix(layout::DAILY)?.strip_prefix('/')?);
         let changed = paths.into_iter().filter_map(|path| {
             let has = |stamp: Option<Stamp>| {
                 stamp.is_some() && stamp == known.get(&path).and_then(|known| known.stamp)
             };
             // The second look follows a link.
-            let same = has(top.as_ref().and_then(|top| top.stamp(&path)))
+            let same = has(quick_stamp(&path))
                 || match root.join(&path).metadata() {
                     Err(_) if root.join(&path).symlink_metadata().is_err() => return None,
                     found => has(found.ok().as_ref().and_then(Stamp::of)),
@@ -64,112 +62,91 @@ impl Index {
             let known = known.remove(&path).unwrap_or_default();
             (!same).then_some((path, known))
         });
-        Ok(Behind { changed: changed.collect(), gone: known.into_keys().collect(), problems })
+        let changed = changed.collect();
+        Ok(Behind { version, changed, gone: known.into_keys().collect(), problems })
     }
 
-    /// Reads what has changed. The caller holds the lock, so that no write is seen half done.
-    pub fn sync(&self, root: &Root) -> Result<()> {
-        // Readers do well with a small cache, and a program may hold several connections for days.
-        self.db.execute_batch("PRAGMA cache_size = -16000")?;
-        let outcome = self.take_changes(root);
-        self.db.execute_batch("PRAGMA cache_size = -2000")?;
-        outcome
+    /// Reads what has changed, and gives the folders that could not be listed. The caller holds
+    /// the lock, so that no write is seen half done.
+    pub fn sync(&self, root: &Root) -> Result<Vec<Problem>> {
+        let mut behind = self.behind(root)?;
+        if !behind.is_level() {
+            self.db.write(|| {
+                if self.db.version()? != behind.version {
+                    behind = self.behind(root)?;
+                }
+                self.db.with_room(|| self.take_changes(root, &behind))
+            })?;
+        }
+        Ok(behind.problems)
     }
 
-    fn take_changes(&self, root: &Root) -> Result<()> {
-        let transaction = Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)?;
-        let behind = self.behind(root)?;
-        // SQLite notes there the highest id that any file has had.
-        let never_read = "SELECT NOT EXISTS (SELECT * FROM sqlite_sequence WHERE name = 'files')";
-        let first: bool = self.db.query_row(never_read, [], |row| row.get(0))?;
+    fn take_changes(&self, root: &Root, behind: &Behind) -> Result<()> {
+        let unread = "SELECT NOT EXISTS (SELECT * FROM sqlite_sequence WHERE name = 'files')";
+        if self.db.value(unread, [])? {
+            self.read(root, behind, |_| {})?;
+            self.db.batch("CREATE INDEX IF NOT EXISTS facts_by_subject ON facts (topic, name)")?;
+            return self.settle_all(&Ledger::new(&Recent::of(self))?);
+        }
         let trust_before = Ledger::new(self)?.trust;
         let mut touched = BTreeSet::new();
+        self.read(root, behind, |subject| {
+            touched.extend(subject.topic.has_outcome().then_some(subject));
+        })?;
+        let recent = Recent::of(self);
+        let ledger = Ledger::new(&recent)?;
+        if !ledger.trust.vouches_like(&trust_before) {
+            touched.extend(self.subjects_up_to(Topic::LAST_WITH_OUTCOME)?);
+        }
+        self.settle(&ledger, touched)
+    }
+
+    /// Brings the facts up to date, and tells `touch` of each subject that gained or lost one.
+    fn read(&self, root: &Root, behind: &Behind, mut touch: impl FnMut(Subject)) -> Result<()> {
         let mut forgotten = Vec::new();
         for path in &behind.gone {
             forgotten.extend(self.forget(path)?);
         }
-        thread::scope(|scope| {
-            let (sender, pieces) = mpsc::sync_channel(AHEAD);
-            let changed = behind.changed.iter();
-            let mut read = changed.flat_map(|(path, known)| reading::pieces(root, path, known));
-            scope.spawn(move || read.try_for_each(|piece| sender.send(piece).ok()));
-            pieces.into_iter().try_for_each(|piece| {
-                if piece.anew {
-                    forgotten.extend(self.forget(piece.path)?);
-                }
-                self.take(piece, &mut touched)
-            })
+        let changed = behind.changed.iter();
+        let pieces = changed.flat_map(|(path, known)| reading::pieces(root, path, known));
+        ahead::for_each(pieces, behind.changed.len() > FEW, |piece| {
+            if piece.anew {
+                forgotten.extend(self.forget(piece.path)?);
+            }
+            self.take(piece, &mut touch)
         })?;
         if !forgotten.is_empty() {
-            let delete = "DELETE FROM facts WHERE file IN (SELECT value FROM json_each(?)) RETURNING topic, name";
-            touched.extend(self.subjects(delete, [format!("{forgotten:?}")])?);
+            let delete = "DELETE FROM facts WHERE file IN (SELECT value FROM json_each(?))
+                          RETURNING topic, name";
+            self.subjects(delete, [format!("{forgotten:?}")])?.into_iter().for_each(touch);
         }
-        let recent = Recent::of(self);
-        let ledger = Ledger::new(&recent)?;
-        if !ledger.trust.vouches_like(&trust_before) {
-            let all = "SELECT DISTINCT topic, name FROM facts WHERE topic <= ?";
-            touched.extend(self.subjects(all, [Topic::Seal as u8])?);
-        }
-        self.settle(&ledger, touched, first)?;
-        Ok(transaction.commit()?)
+        Ok(())
     }
 
     /// Drops a file's row, and gives its id. Its facts go later, all files' in one pass.
     fn forget(&self, path: &str) -> Result<Option<i64>> {
-        self.run("DELETE FROM problems WHERE topic = ? AND name = ?", params![LINE, path])?;
-        Ok(self
-            .all("DELETE FROM files WHERE path = ? RETURNING id", [path], |row| row.get(0))?
-            .pop())
+        self.db.run("DELETE FROM problems WHERE topic = ? AND name = ?", params![LINE, path])?;
+        Ok(self.db.column("DELETE FROM files WHERE path = ? RETURNING id", [path])?.pop())
     }
 
-    fn take(&self, piece: Piece<'_>, touched: &mut BTreeSet<Subject>) -> Result<()> {
-        let insert = "INSERT INTO files (path, length, lines) VALUES (?, 0, 0)
-                      ON CONFLICT (path) DO UPDATE SET stamp = NULL RETURNING id";
-        let file: i64 =
-            self.db.prepare_cached(insert)?.query_row([piece.path], |row| row.get(0))?;
-        let mut insert =
-            self.db.prepare_cached("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+    fn take(&self, piece: Piece<'_>, touch: &mut impl FnMut(Subject)) -> Result<()> {
+        let path = [piece.path];
+        let file = match self.db.column("SELECT id FROM files WHERE path = ?", path)?.pop() {
+            Some(file) => file,
+            None => {
+                self.db.insert("INSERT INTO files (path, length, lines) VALUES (?, 0, 0)", path)?
+            }
+        };
         for (line, subject, (form, digest, body)) in piece.facts {
-            let (topic, name) = (subject.topic as u8, &*subject.name);
-            insert.execute(params![topic, name, file, line, form, digest, body])?;
-            touched.extend((subject.topic <= Topic::Seal).then_some(subject));
+            let row = params![subject.topic as u8, &*subject.name, file, line, form, digest, body];
+            self.db.run("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
+            touch(subject);
         }
         for problem in &piece.problems {
             self.add_problem(LINE, piece.path, problem)?;
         }
         let Some(Known { stamp, length, digest, lines }) = piece.end else { return Ok(()) };
         let update = "UPDATE files SET stamp = ?, length = ?, digest = ?, lines = ? WHERE id = ?";
-        self.run(update, params![stamp, length, digest, lines, file]).map(drop)
+        self.db.run(update, params![stamp, length, digest, lines, file]).map(drop)
     }
-
-    /// Works out each touched subject, and then those whose outcome depends on it. The `first`
-    /// time, every subject is touched already, and none has rows to clear.
-    fn settle(
-        &self,
-        ledger: &Ledger<'_>,
-        mut touched: BTreeSet<Subject>,
-        first: bool,
-    ) -> Result<()> {
-        let mut queue: Vec<Subject> = touched.iter().rev().cloned().collect();
-        let mut totals = Totals::default();
-        while let Some(subject) = queue.pop() {
-            let outcome = ledger.outcome(&subject)?;
-            if !first {
-                let further = dependants(ledger, &outcome)?.into_iter();
-                queue.extend(further.filter(|subject| touched.insert(subject.clone())));
-                self.clear(&subject, &mut totals)?;
-            }
-            self.store(&subject, &outcome, &mut totals)?;
-        }
-        let update = "UPDATE meta SET records = records + ?, unsealed = unsealed + ?";
-        self.run(update, params![totals.records, totals.unsealed]).map(drop)
-    }
-}
-
-fn dependants(ledger: &Ledger<'_>, outcome: &Outcome) -> Result<Vec<Subject>> {
-    let mut subjects = outcome.story.as_ref().map_or_else(Vec::new, |story| story.record.acts_on());
-    if let Some(source) = &outcome.source {
-        subjects.extend(ledger.may_cite(source)?.iter().map(Subject::record));
-    }
-    Ok(subjects)
 }

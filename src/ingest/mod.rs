@@ -9,6 +9,6 @@ mod proposal;
 pub mod receipt;
 
 pub use cite::Cite;
-pub use door::{Cited, Door, Origin, Review, Similarity, run_digest};
+pub use door::{Cited, Door, Origin, Review, Similarity, is_run, payload_to_judge, run_digest};
 pub use draft::Draft;
 pub use proposal::Proposal;

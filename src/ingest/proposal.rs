@@ -35,6 +35,13 @@ impl Proposal {
         Self { record, ..Self::default() }
     }
 
+    /// Who asks and for what, as far as that can be told without making the record.
+    pub fn gist(&self) -> (String, String) {
+        let payload = &self.record["payload"];
+        let agent = self.agent.as_deref().or(payload["source_agent"].as_str());
+        (agent.unwrap_or(Self::DEFAULT_AGENT).to_owned(), payload["summary"].text().to_owned())
+    }
+
     /// Reads a file that holds a record, or `{record, source_registrations}`.
     pub fn from_file(name: &str, bytes: &[u8]) -> Result<Self> {
         let text = text::decode(name, bytes)

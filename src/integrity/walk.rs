@@ -6,7 +6,7 @@ use std::path::Path;
 use ignore::WalkBuilder;
 use serde::Serialize;
 
-use crate::store::{ArchivePath, Root, files, layout, secrets};
+use crate::store::{ArchivePath, Root, files, secrets};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Skipped {
@@ -22,8 +22,7 @@ pub struct Found {
 
 /// Whether a path belongs to the archive's machinery, and so can never be a source.
 pub fn is_managed(path: &ArchivePath) -> bool {
-    layout::MANAGED.iter().any(|folder| path.is_within(folder))
-        || path.name().starts_with(files::UNFINISHED)
+    path.is_managed() || path.name().starts_with(files::UNFINISHED)
 }
 
 /// Why a path can never be a source, by its own name or by that of what it links to.

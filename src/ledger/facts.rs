@@ -1,12 +1,12 @@
 //! Facts, the subjects that they are filed under, and the stores that hold them.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::fmt::{self, Display};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use compact_str::CompactString;
+use foldhash::{HashMap, HashMapExt};
 
 use super::seal::{Head, Sealer};
 use super::{Act, Record, RecordId, Registration};
@@ -38,6 +38,9 @@ pub enum Topic {
 }
 
 impl Topic {
+    /// The subjects of later topics only list others, and add nothing to `status`.
+    pub const LAST_WITH_OUTCOME: Self = Self::Seal;
+
     /// Each with its name in a seal. The index stores a topic as its position here.
     pub const ALL: [(Self, &str); 10] = [
         (Self::Source, "source"),
@@ -51,6 +54,10 @@ impl Topic {
         (Self::SourceId, "source-id"),
         (Self::List, "list"),
     ];
+
+    pub fn has_outcome(self) -> bool {
+        self <= Self::LAST_WITH_OUTCOME
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -99,8 +106,8 @@ impl FromStr for Subject {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (word, name) = text.split_once(':').unwrap_or_default();
-        // A seal speaks only of what the first four topics name.
-        let topic = Topic::ALL[..4].iter().find(|(_, known)| *known == word);
+        // A seal speaks of no later topic.
+        let topic = Topic::ALL.iter().find(|(topic, known)| *known == word && *topic <= Topic::Run);
         topic
             .map(|(topic, _)| Self::new(*topic, name))
             .ok_or_else(|| format!("{text:?} is no subject"))
@@ -139,6 +146,16 @@ pub enum Fact {
     Mention(RecordId),
     /// A later seal follows the subject.
     Followed,
+}
+
+impl Fact {
+    /// The digest of a line that a seal can cover.
+    pub fn line_digest(&self) -> Option<Digest> {
+        match self {
+            Self::Record(_, digest) | Self::Registration(_, digest) => Some(*digest),
+            _ => None,
+        }
+    }
 }
 
 /// A fact, and the line that states it.

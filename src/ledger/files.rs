@@ -108,9 +108,9 @@ pub fn parse(path: &str, bytes: &[u8], lines_before: u32) -> Vec<Line> {
     let lines: Vec<(u32, &[u8])> = (lines_before + 1..).zip(split(bytes)).collect();
     let read =
         |&(line, text): &(u32, &[u8])| (Place { file: file.clone(), line }, facts_of(path, text));
-    match lines.len() {
+    match bytes.len() {
         // Not worth waking other threads for.
-        ..64 => lines.iter().map(read).collect(),
+        ..64_000 => lines.iter().map(read).collect(),
         _ => lines.par_iter().map(read).collect(),
     }
 }

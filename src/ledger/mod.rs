@@ -10,10 +10,12 @@ mod apply;
 pub mod compose;
 mod facts;
 pub mod files;
+mod follow;
 mod record;
 mod register;
 pub mod schema;
 pub mod seal;
+mod sealing;
 mod source;
 mod story;
 mod survey;
@@ -22,12 +24,14 @@ pub mod trust;
 
 pub use act::{Act, Amendment, Approval, Change, Revision};
 pub use facts::{Fact, Facts, Filed, Memory, Overlay, Place, Subject, Topic};
+pub use follow::Followed;
 pub use record::{Citation, Record, RecordId, Role, parse_time};
-pub use source::{Followed, Registration, Source, Standing};
+pub use sealing::Sealing;
+pub use source::{Registration, Source, Standing};
 pub use story::{State, Story};
 pub use survey::{Outcome, Survey};
 
-use crate::store::{Digest, Problem, Result};
+use crate::store::{Digest, Result};
 use trust::Trust;
 
 /// Answers questions from a store of facts.
@@ -55,6 +59,15 @@ impl<'a> Ledger<'a> {
         Ok(facts::mentions(&self.facts.about(subject)?))
     }
 
+    /// The standing records of a session.
+    pub fn session(&self, name: &str) -> Result<Vec<Story>> {
+        let mut members = Vec::new();
+        for id in self.mentions(&Subject::new(Topic::Session, name))? {
+            members.extend(self.story(&id)?.filter(|story| story.state.stands()));
+        }
+        Ok(members)
+    }
+
     /// Whether a record has this id, or a sealed one had it.
     pub fn is_taken(&self, id: &RecordId) -> Result<bool> {
         let facts = self.facts.about(&Subject::record(id))?;
@@ -66,18 +79,6 @@ impl<'a> Ledger<'a> {
         let covers = |filed: &Filed| matches!(filed.fact, Fact::Sealed(d, _) if d == digest);
         Ok(self.facts.about(subject)?.iter().any(covers))
     }
-}
-
-/// How a subject's lines stand with the seals.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Sealing {
-    /// Some line of it is covered by no seal that counts.
-    pub unsealed: bool,
-    /// Sealed digests that no line has any more.
-    pub gone: Vec<Digest>,
-    pub damage: Option<Problem>,
-    /// Who first sealed it.
-    pub first: Option<std::sync::Arc<seal::Sealer>>,
 }
 
 #[cfg(test)]

@@ -10,8 +10,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ssh_key::{HashAlg, PublicKey, SshSig};
 
-use super::trust::{Level, Trust};
-use super::{Fact, Filed, Record, RecordId, Registration, Sealing, Subject, Topic};
+use super::trust::Level;
+use super::{Fact, Record, RecordId, Registration, Subject};
 use crate::store::json::object;
 use crate::store::{Digest, Json};
 
@@ -132,7 +132,7 @@ pub fn statement(seal: Digest) -> String {
     format!("{FORMAT} {seal}\n")
 }
 
-/// The fingerprint of the key that made a good signature. Whether it may sign is [`Trust`]'s call.
+/// The fingerprint of the key that made a good signature. Whether it may sign is [`Trust`](super::trust::Trust)'s call.
 pub fn signer(seal: Digest, signature: &str) -> Option<String> {
     let signature: SshSig = signature.parse().ok()?;
     let key = PublicKey::from(signature.public_key().clone());
@@ -195,67 +195,3 @@ pub(super) fn facts(mut line: Json) -> Result<Vec<(Subject, Fact)>, String> {
 }
 
 pub const RESTORE: &str = "`custody repair` puts the original back from git; with --accept-loss it records that there is none";
-
-impl Sealing {
-    /// Compares a record's or a source's lines with what the seals say of them.
-    pub(super) fn of(subject: &Subject, facts: &[Filed], trust: &Trust) -> Self {
-        let lines =
-            || facts.iter().filter_map(|filed| Some((filed.fact.line_digest()?, &filed.place)));
-        let counts = |digest: Digest, lost: bool| {
-            facts.iter().any(|filed| match &filed.fact {
-                Fact::Sealed(d, sealer) if !lost => *d == digest && trust.counts(sealer),
-                Fact::Lost(d, sealer) if lost => *d == digest && trust.counts(sealer),
-                _ => false,
-            })
-        };
-        let gone = facts.iter().filter_map(|filed| match filed.fact {
-            Fact::Sealed(digest, _) => Some((digest, &filed.place)),
-            _ => None,
-        });
-        let gone = gone.filter(|(d, _)| !lines().any(|(line, _)| line == *d) && !counts(*d, true));
-        let gone: Vec<_> = gone.collect();
-        let stray = lines().filter(|(digest, _)| !counts(*digest, false)).map(|(_, at)| at).min();
-        let what = || match subject.topic {
-            Topic::Source => format!("the registration of {}", subject.name),
-            _ => format!("record {}", subject.name),
-        };
-        let hint = || match subject.topic {
-            Topic::Source => RESTORE.to_owned(),
-            _ => format!("`custody show {}` shows the original; {RESTORE}", subject.name),
-        };
-        let damage = match (gone.iter().map(|(_, sealed_at)| sealed_at).min(), stray) {
-            (Some(_), Some(at)) => {
-                Some(at.problem(what() + " was edited after it was sealed", hint()))
-            }
-            (Some(at), None) => {
-                Some(at.problem(what() + " was sealed here, and has been deleted", hint()))
-            }
-            (None, Some(at)) if trust.level() == Level::Signed => Some(at.problem(
-                what() + " is not signed by an allowed signer",
-                "read it; if it belongs, sign it with `custody seal`",
-            )),
-            (None, _) => None,
-        };
-        let sealers = facts.iter().filter_map(|filed| match &filed.fact {
-            Fact::Sealed(_, sealer) => Some(sealer),
-            _ => None,
-        });
-        let first = sealers.min_by_key(|sealer| sealer.at).cloned();
-        Self {
-            unsealed: stray.is_some(),
-            gone: gone.into_iter().map(|(d, _)| d).collect(),
-            damage,
-            first,
-        }
-    }
-}
-
-impl Fact {
-    /// The digest of a line that a seal can cover.
-    pub fn line_digest(&self) -> Option<Digest> {
-        match self {
-            Self::Record(_, digest) | Self::Registration(_, digest) => Some(*digest),
-            _ => None,
-        }
-    }
-}

@@ -120,7 +120,7 @@ impl Memory {
     /// Surveys every subject, on all cores. Also gives the registered sources, by path.
     pub fn survey(&self) -> Result<(Survey, Vec<Revision>)> {
         let trust = Ledger::new(self)?.trust;
-        let subjects: Vec<&Subject> = self.subjects().filter(|s| s.topic <= Topic::Seal).collect();
+        let subjects: Vec<&Subject> = self.subjects().filter(|s| s.topic.has_outcome()).collect();
         let parts = subjects.par_chunks(512).map(|subjects| {
             let ledger = Ledger { facts: self, trust: trust.clone() };
             let (mut survey, mut sources) = (Survey::default(), Vec::new());

@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
@@ -13,6 +13,8 @@ use jiff::Timestamp;
 use super::error::Doing;
 use super::json::object;
 use super::{Error, Json, Result, Root, files, layout};
+
+const FILE: &str = "lock";
 
 /// How long a write waits for URM, which rebuilds its whole index while it holds its lock.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -26,9 +28,7 @@ impl Lock {
     /// Waits for the lock.
     pub fn take(root: &Root) -> Result<Self> {
         let take = || {
-            let path = local_file(root, "lock")?;
-            // Windows cannot lock a file that is open for appending alone.
-            let file = File::options().create(true).read(true).append(true).open(path)?;
+            let file = open(&local_file(root, FILE)?)?;
             file.lock()?;
             Ok(Self { _held: file })
         };
@@ -37,8 +37,14 @@ impl Lock {
 
     /// The lock, for a reader, which goes without one where it could not write anyway.
     pub fn if_writable(root: &Root) -> Option<Self> {
-        let read_only = fs::metadata(root.path()).is_ok_and(|found| found.permissions().readonly());
-        if read_only { None } else { Self::take(root).ok() }
+        is_writable(root).then(|| Self::take(root).ok())?
+    }
+
+    /// As [`Lock::if_writable`], unless that would mean waiting.
+    pub fn if_free(root: &Root) -> Option<Self> {
+        let path = is_writable(root).then(|| local_file(root, FILE).ok())??;
+        let file = open(&path).ok()?;
+        file.try_lock().ok().map(|()| Self { _held: file })
     }
 
     /// Shuts URM out as well, until the guard is dropped.
@@ -83,6 +89,15 @@ impl Lock {
             _ = fs::remove_file(path);
         }
     }
+}
+
+fn is_writable(root: &Root) -> bool {
+    !fs::metadata(root.path()).is_ok_and(|found| found.permissions().readonly())
+}
+
+/// Opens a file in order to lock it. Windows cannot lock one that is open for appending alone.
+pub fn open(path: &Path) -> io::Result<File> {
+    File::options().create(true).read(true).append(true).open(path)
 }
 
 pub struct UrmLock(PathBuf);

@@ -14,6 +14,7 @@ pub mod lock;
 pub mod path;
 pub mod root;
 pub mod secrets;
+mod stamp;
 pub mod text;
 
 pub use digest::Digest;
@@ -21,7 +22,8 @@ pub use error::{Error, Finding, Problem, Result};
 pub use folder::Folder;
 pub use json::Json;
 pub use path::{ArchivePath, LineRange};
-pub use root::{Root, Stamp};
+pub use root::Root;
+pub use stamp::Stamp;
 
 /// Told how much of some long work is done, and how much there is, from any thread.
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);

@@ -144,12 +144,6 @@ impl LineRange {
     pub fn contains(self, line: u32) -> bool {
         (self.start..=self.end).contains(&line)
     }
-
-    /// These lines out of `lines`, unless the range runs past the end.
-    #[cfg(test)]
-    pub fn of<T>(self, lines: &[T]) -> Option<&[T]> {
-        lines.get(self.start as usize - 1..self.end as usize)
-    }
 }
 
 impl FromStr for LineRange {
@@ -201,8 +195,8 @@ mod tests {
 
     #[test]
     fn ranges_start_at_one_and_run_forward() {
-        assert_eq!("2-3".parse::<LineRange>().unwrap().of(&[1, 2, 3]), Some(&[2, 3][..]));
-        assert_eq!("4".parse::<LineRange>().unwrap().of(&[1, 2, 3]), None);
+        assert_eq!("2-3".parse(), Ok(LineRange { start: 2, end: 3 }));
+        assert_eq!("4".parse(), Ok(LineRange { start: 4, end: 4 }));
         for bad in ["0", "3-2", "-1", "a", "1-", "1-99999999999"] {
             assert!(bad.parse::<LineRange>().is_err(), "{bad}");
         }

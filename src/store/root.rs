@@ -6,7 +6,6 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 #[cfg(unix)]
 use rustix::fs::OFlags;
@@ -75,6 +74,17 @@ impl Root {
     }
 
     pub fn open(&self, path: impl AsRef<str>) -> io::Result<(File, Metadata)> {
+        // Linux can refuse every link on the way itself, which spares a call for each name.
+        #[cfg(target_os = "linux")]
+        if !path.as_ref().starts_with('/') && !path.as_ref().contains("..") {
+            use rustix::fs::{CWD, Mode, ResolveFlags, openat2};
+            let (flags, no_links) = (WARY | OFlags::CLOEXEC, ResolveFlags::NO_SYMLINKS);
+            match openat2(CWD, self.join(&path), flags, Mode::empty(), no_links) {
+                Ok(file) => return regular(file.into()),
+                Err(cause @ rustix::io::Errno::NOENT) => return Err(cause.into()),
+                Err(_) => {}
+            }
+        }
         open_regular(&self.resolve(path)?)
     }
 
@@ -187,62 +197,6 @@ fn too_large(limit: u64) -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, message)
 }
 
-/// Size, inode, mtime and ctime. No program can set ctime, so an equal stamp means equal bytes,
-/// provided that the stamp was taken [safely after](Stamp::settled) the last change.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Stamp(pub [u8; 32]);
-
-impl Stamp {
-    #[cfg(unix)]
-    pub fn of(metadata: &Metadata) -> Option<Self> {
-        use std::os::unix::fs::MetadataExt;
-        let modified = (metadata.mtime(), metadata.mtime_nsec());
-        Self::new(
-            metadata.len(),
-            metadata.ino(),
-            modified,
-            (metadata.ctime(), metadata.ctime_nsec()),
-        )
-    }
-
-    /// Times are seconds and nanoseconds.
-    #[cfg(unix)]
-    pub(super) fn new(
-        size: u64,
-        inode: u64,
-        modified: (i64, i64),
-        changed: (i64, i64),
-    ) -> Option<Self> {
-        let [modified, changed] = [modified, changed].map(|(seconds, part)| {
-            seconds.wrapping_mul(1_000_000_000).wrapping_add(part).to_le_bytes()
-        });
-        [size.to_le_bytes(), inode.to_le_bytes(), modified, changed]
-            .as_flattened()
-            .try_into()
-            .ok()
-            .map(Self)
-    }
-
-    /// Without a ctime nothing vouches for the bytes, so they are always read.
-    #[cfg(not(unix))]
-    pub fn of(_: &Metadata) -> Option<Self> {
-        None
-    }
-
-    pub fn size(&self) -> u64 {
-        self.0.first_chunk().copied().map_or(0, u64::from_le_bytes)
-    }
-
-    /// The stamp, unless the file changed so shortly before `read_at` that a second change
-    /// could have left the same times. Whole seconds point to a coarse file system.
-    pub fn settled(metadata: &Metadata, read_at: SystemTime) -> Option<Self> {
-        let stamp = Self::of(metadata)?;
-        let changed = Duration::from_nanos(u64::from_le_bytes(*stamp.0.last_chunk()?));
-        let margin = Duration::from_millis(if changed.subsec_nanos() == 0 { 2100 } else { 50 });
-        (SystemTime::UNIX_EPOCH + changed + margin < read_at).then_some(stamp)
-    }
-}
-
 #[cfg(test)]
 #[cfg(unix)]
 mod tests {
@@ -260,7 +214,9 @@ mod tests {
         let (dir, root) = scratch();
         fs::write(dir.path().join("outside"), "x").unwrap();
         std::os::unix::fs::symlink(dir.path(), root.join("door")).unwrap();
-        assert!(root.read("door/outside", 9).unwrap_err().to_string().contains("outside"));
+        for path in ["door/outside", "../outside", dir.path().join("outside").to_str().unwrap()] {
+            assert!(root.read(path, 9).unwrap_err().to_string().contains("outside"), "{path}");
+        }
     }
 
     #[test]
@@ -274,15 +230,5 @@ mod tests {
         }
         assert_eq!(root.locate(root.path(), ".").unwrap(), None);
         assert_eq!(root.locate(root.path(), "../x").unwrap_err().code, "outside_archive");
-    }
-
-    #[test]
-    fn a_fresh_stamp_is_not_trusted() {
-        let (_dir, root) = scratch();
-        let before = SystemTime::now();
-        fs::write(root.join("a"), "x").unwrap();
-        let metadata = root.join("a").metadata().unwrap();
-        assert_eq!(Stamp::settled(&metadata, before), None);
-        assert!(Stamp::settled(&metadata, before + Duration::from_secs(600)).is_some());
     }
 }

@@ -142,7 +142,12 @@ impl Handle {
         let mut drafts: Vec<Proposed> = Vec::new();
         for record in archive.read(|snapshot| records(snapshot, &composer))? {
             if drafts.iter().all(|draft| draft.error.is_none()) {
-                drafts.push(archive.draft(&|_, _| Ok((record.clone(), Vec::new())), false)?);
+                let gist = (record.agent(), record.summary());
+                drafts.push(archive.draft(
+                    gist,
+                    &|_, _| Ok((record.clone(), Vec::new())),
+                    false,
+                )?);
             }
         }
         Ok(drafts)

@@ -8,6 +8,7 @@ use serde::Serialize;
 use crate::archive::{Progress, Snapshot};
 use crate::constraints::{Surroundings, Write};
 use crate::index::Row;
+use crate::ingest::payload_to_judge;
 use crate::ledger::{RecordId, Role, Story};
 use crate::store::{ArchivePath, Digest, Error, Finding, Json, Result, text};
 
@@ -153,16 +154,10 @@ impl Past<'_> {
     /// What would refuse the record today, or flag it and change its labels.
     fn findings(&self) -> Result<Vec<Finding>> {
         let record = &self.story.current;
-        let mut payload = record.payload().clone();
-        // As at the door, only a receipt that `run` made counts as the work of a machine.
-        if self.snapshot.receipt(record)?.is_none()
-            && let Some(typed) = payload.remove("receipt")
-        {
-            payload.entry("typed").set("receipt", typed);
-        }
+        let payload = payload_to_judge(record, &self.snapshot.ledger)?;
         let mut cited = Vec::new();
         for citation in &self.story.citations {
-            cited.push(self.snapshot.where_now(citation)?.path);
+            cited.push(self.snapshot.ledger.where_now(citation)?.path);
         }
         let session = record.session(&record.day());
         let write = Write {
@@ -195,7 +190,7 @@ impl Surroundings for Past<'_> {
     fn session_peers(&self, session: &str) -> Result<Vec<Json>> {
         let mut sessions = self.sessions.borrow_mut();
         if !sessions.contains_key(session) {
-            sessions.insert(session.to_owned(), self.noted(self.snapshot.session(session))?);
+            sessions.insert(session.to_owned(), self.noted(self.snapshot.ledger.session(session))?);
         }
         let order = |story: &Story| (story.record.recorded_at(), story.place.clone());
         let own = order(self.story);

@@ -10,9 +10,9 @@ use super::snippet::Snippet;
 use crate::archive::Snapshot;
 use crate::evidence::{Assessor, Evidence};
 use crate::index::search::words::Terms;
-use crate::index::search::{Passage, Ranked, Subject, Tables, said};
+use crate::index::search::{Entry, Passage, Ranked, Tables, said};
 use crate::integrity::{Scan, SourceState};
-use crate::ledger::{Citation, Followed, RecordId, Role, State, Story};
+use crate::ledger::{Citation, RecordId, Role, State, Story};
 use crate::store::{ArchivePath, Digest, LineRange, Result, text};
 
 /// How many of the records that cite one passage it leads to.
@@ -63,11 +63,6 @@ pub(super) struct Gatherer<'a> {
 }
 
 impl Snapshot<'_> {
-    /// Where a citation leads today, or else the citation as it was written.
-    pub(super) fn where_now(&self, written: &Citation) -> Result<Citation> {
-        Ok(if let Followed::To(now) = self.ledger.follow(written)? { now } else { written.clone() })
-    }
-
     /// Tells each source's state once, and without reading a file whose stamp is known: a hit on
     /// a record must not cost the hashing of a data set.
     pub(super) fn states(&self) -> impl Fn(&ArchivePath, Digest) -> SourceState {
@@ -105,9 +100,9 @@ impl Gatherer<'_> {
             if this.hits.len() >= query.limit {
                 break;
             }
-            match tables.subject(*entry)? {
-                Subject::Record(id) => this.add_record(&id, *score)?,
-                Subject::Passage(passage) => this.add_passage(&passage, *score)?,
+            match tables.entry(*entry)? {
+                Entry::Record(id) => this.add_record(&id, *score)?,
+                Entry::Passage(passage) => this.add_passage(&passage, *score)?,
             }
         }
         this.hits.truncate(query.limit);
@@ -136,7 +131,8 @@ impl Gatherer<'_> {
 
     fn add_record(&mut self, id: &RecordId, score: f64) -> Result<()> {
         let Some(story) = self.admit(id)? else { return Ok(()) };
-        let citation = story.citations.first().map(|it| self.snapshot.where_now(it)).transpose()?;
+        let citation =
+            story.citations.first().map(|it| self.snapshot.ledger.where_now(it)).transpose()?;
         let words = match story.record.role() {
             Role::Statement => said(&story.current),
             _ => story.current.summary(),

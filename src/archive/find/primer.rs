@@ -10,7 +10,7 @@ use crate::contract::Overall;
 use crate::evidence::{Assessor, Evidence};
 use crate::index::search::words::Terms;
 use crate::index::search::{Among, Tables};
-use crate::ledger::{Record, RecordId, State, Story, Subject, Topic};
+use crate::ledger::{Record, RecordId, State, Story};
 use crate::store::{Json, Result, text};
 
 /// The most records that are weighed for a place.
@@ -189,21 +189,12 @@ impl Snapshot<'_> {
             });
         };
         if !known.contains_key(&session) {
-            let members = self.session(&session)?;
+            let members = self.ledger.session(&session)?;
             let affects = members.iter().filter_map(|story| affect(&story.current));
             known.insert(session.clone(), affects.collect());
         }
         let affects = known.get(&session).cloned().unwrap_or_default();
         Ok(Candidate { agent: record.agent(), affects })
-    }
-
-    /// The standing records of a session.
-    pub(super) fn session(&self, session: &str) -> Result<Vec<Story>> {
-        let mut members = Vec::new();
-        for id in self.ledger.mentions(&Subject::new(Topic::Session, session))? {
-            members.extend(self.ledger.story(&id)?.filter(|story| story.state.stands()));
-        }
-        Ok(members)
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::archive::{Snapshot, Twig};
 
 use crate::index::search::words::Terms;
-use crate::index::search::{Among, BUSY, Patience, Ranked, Subject, Tables, said};
+use crate::index::search::{Among, BUSY, Entry, Patience, Ranked, Tables, said};
 use crate::ledger::{Record, Role, Story};
 use crate::semantic;
 use crate::store::{Result, text};
@@ -14,7 +14,7 @@ const SHOWN: usize = 3;
 const COMPARED: usize = 20;
 
 /// How many changed records are taken in first. With more, nothing is shown until a search is.
-const FEW: i64 = 1000;
+const FEW: usize = 1000;
 
 /// The least cosines, of their words and by the model, at which two records are alike.
 const ALIKE_IN_WORDS: f32 = 0.4;
@@ -75,7 +75,7 @@ impl Snapshot<'_> {
             if stories.len() >= most {
                 break;
             }
-            if let Subject::Record(id) = tables.subject(ranked.entry)? {
+            if let Entry::Record(id) = tables.entry(ranked.entry)? {
                 stories.extend(self.ledger.story(&id)?.map(|story| (ranked.score as f32, story)));
             }
         }

@@ -114,6 +114,41 @@ fn an_open_archive_takes_in_only_what_changed_and_outlives_its_files() {
 }
 
 #[test]
+fn a_search_sees_what_comes_after_an_update_that_the_index_lost() {
+    let mut lab = Lab::new();
+    let (root, env) = (lab.archive.root.clone(), lab.archive.env.clone());
+    lab.import(["Bees avoid roads"]);
+    lab.search("bees", Mode::Lexical);
+    let files =
+        ["index.sqlite", "index.sqlite-wal"].map(|name| root.join(layout::LOCAL).join(name));
+    let before = files.each_ref().map(|file| fs::read(file).unwrap());
+    lab.import(["Ticks avoid lawns", "Moths avoid lamps"]);
+    lab.search("ticks", Mode::Lexical);
+
+    lab.archive = Archive::at(root, env);
+    files.iter().zip(before).for_each(|(file, bytes)| fs::write(file, bytes).unwrap());
+    // Its id sorts first, so it is numbered as one that was searched before.
+    lab.written = 9;
+    lab.import(["Ants avoid chalk"]);
+    assert_eq!(lab.search("ants", Mode::Lexical).hits.len(), 1);
+}
+
+#[test]
+fn the_search_index_starts_over_once_most_of_it_is_deleted() {
+    let mut lab = Lab::new();
+    let day = lab.archive.root.join(format!("{}/2025-01-01", layout::DAILY));
+    let mut work = Vec::new();
+    for word in ["Bees", "Ticks", "Moths"] {
+        _ = fs::remove_dir_all(&day);
+        lab.written = 0;
+        lab.import((0..600).map(|n| format!("{word} {n}")));
+        work.push([lab.work(), lab.work()]);
+    }
+    assert_eq!(work, [[600, 0], [600, 0], [600, 600]]);
+    assert_eq!(["ticks", "moths"].map(|it| lab.search(it, Mode::Lexical).hits.len()), [0, 10]);
+}
+
+#[test]
 fn without_a_model_the_background_step_does_nothing() {
     let mut lab = Lab::new();
     lab.import(["Bees avoid roads"]);

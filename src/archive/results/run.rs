@@ -51,9 +51,8 @@ impl Archive {
     pub fn run(&mut self, run: &Run, stdout: Stdio) -> Result<Ran> {
         match self.admit(run) {
             Err(error) if error.refused => {
-                let Proposal { agent, record, .. } = &run.proposal;
-                let agent = agent.as_deref().unwrap_or(Proposal::DEFAULT_AGENT);
-                self.log_refusal(&error, agent, record["payload"]["summary"].text());
+                let (agent, summary) = run.proposal.gist();
+                self.log_refusal(&error, &agent, &summary);
                 return Ok(Ran { proposed: Proposed::refused(error), observed: None });
             }
             admitted => admitted?,
@@ -73,6 +72,7 @@ impl Archive {
             }))
         })?;
         let proposed = self.draft(
+            run.proposal.gist(),
             &|snapshot, composer| record(snapshot, composer, run, &receipt, &judgement),
             true,
         )?;

@@ -1,38 +1,12 @@
 //! Bringing the tables level with the ledger's index, by reading only what changed in it.
 
-use std::sync::mpsc;
-use std::thread;
-use std::time::SystemTime;
-
 use rusqlite::params;
 
-use super::meanings::key_of;
-use super::passages::{self, Cut};
-use super::{Tables, words};
+use super::Tables;
+use super::intake::Intake;
 use crate::index::Index;
-use crate::integrity::Reading;
-use crate::ledger::{Followed, Ledger, Record, RecordId, Role};
+use crate::ledger::{Ledger, RecordId, Role};
 use crate::store::{ArchivePath, Digest, Result, Root, Stamp};
-
-/// How many sources are read ahead of the tables, which bounds memory.
-const AHEAD: usize = 8;
-
-/// Payload keys that file a record, or that a program wrote. They say nothing.
-const UNSAID: [&str; 13] = [
-    "custody",
-    "receipt",
-    "source_agent",
-    "session_id",
-    "tier",
-    "affect",
-    "schema_version",
-    "event_id",
-    "event_type",
-    "date",
-    "status",
-    "source",
-    "relations",
-];
 
 /// What the tables are made from.
 pub struct Upstream<'a> {
@@ -50,45 +24,39 @@ struct Cursor {
 
 impl Cursor {
     fn read(row: &rusqlite::Row<'_>) -> rusqlite::Result<Self> {
-        Ok(Self { origin: row.get(0)?, records: row.get(1)?, sources: row.get(2)? })
+        let (origin, records, sources) = row.try_into()?;
+        Ok(Self { origin, records, sources })
     }
-}
-
-/// A source as it was found.
-enum Found {
-    Ended,
-    Unmatched(Option<Stamp>),
-    /// Each passage with its key and its words.
-    Matched(Digest, Vec<(Cut, i64, String)>),
-}
-
-/// All that a record says: its summary, then its other values. A number comes with its name.
-pub fn said(record: &Record) -> String {
-    let summary = record.summary();
-    let mut said = summary.clone();
-    for (key, value) in record.payload().leaves() {
-        let top = key.split('.').next().unwrap_or_default();
-        match value.as_str() {
-            _ if UNSAID.contains(&top) || value.is_null() => {}
-            Some(text) if text.trim() == summary => {}
-            Some(text) => said.extend(["\n", text]),
-            None => said.extend(["\n", &key, " ", &value.to_string()]),
-        }
-    }
-    said
 }
 
 impl Upstream<'_> {
     fn head(&self) -> Result<Cursor> {
-        let select = "SELECT mark,
-            ifnull((SELECT seq FROM sqlite_sequence WHERE name = 'records'), 0),
-            ifnull((SELECT seq FROM sqlite_sequence WHERE name = 'source_changes'), 0) FROM birth";
-        Ok(self.index.db.prepare_cached(select)?.query_row([], Cursor::read)?)
+        let select = "SELECT mark, (SELECT seq FROM sqlite_sequence WHERE name = 'records'),
+                      (SELECT seq FROM sqlite_sequence WHERE name = 'source_changes') FROM birth";
+        self.index.db.one(select, [], Cursor::read)
+    }
+
+    /// Each path that the ledger has spoken of since, and its revision if it has one.
+    fn changed_sources(&self, since: &Cursor) -> Result<Vec<(ArchivePath, Option<Digest>)>> {
+        let select = "SELECT path, sha256 FROM source_changes LEFT JOIN sources USING (path)
+                      WHERE seq > ? ORDER BY seq";
+        self.index.db.all(select, [since.sources], |row| row.try_into())
     }
 
     fn revision(&self, path: &ArchivePath) -> Result<Option<Digest>> {
         let select = "SELECT sha256 FROM sources WHERE path = ?";
-        Ok(self.index.all(select, [path.as_str()], |row| row.get(0))?.pop())
+        Ok(self.index.db.column(select, [path.as_str()])?.pop())
+    }
+
+    /// Only statements are searched. A correction quotes the very value that it put right.
+    fn changed_records(&self, since: &Cursor) -> Result<Vec<RecordId>> {
+        let select = "SELECT id FROM records WHERE seq > ? AND role = ? ORDER BY at, id";
+        self.index.db.column(select, params![since.records, Role::Statement as u8])
+    }
+
+    fn has_more_changes_than(&self, few: usize, since: &Cursor) -> Result<bool> {
+        let select = "SELECT EXISTS (SELECT * FROM records WHERE seq > ? LIMIT 1 OFFSET ?)";
+        self.index.db.value(select, params![since.records, few])
     }
 }
 
@@ -100,35 +68,38 @@ impl Tables {
         if at.records >= head.records && at.sources >= head.sources && mended.is_empty() {
             return Ok(());
         }
-        self.write(|| {
-            let at = self.resume(&head)?;
-            let select = "SELECT path FROM source_changes WHERE seq > ? ORDER BY seq";
-            let mut paths = upstream.index.all(select, [at.sources], |row| row.get(0))?;
+        self.take_in(&head, |intake, at| {
+            let mut sources = upstream.changed_sources(at)?;
             // A process that has read less of the ledger must not undo the work of another.
-            paths.extend(mended.into_iter().filter(|_| at.sources <= head.sources));
-            let ids = changed_records(upstream.index, &at)?;
-            let total = (paths.len() + ids.len()) as u64;
-            self.take_sources(upstream, &paths, &|done| progress(done as u64, total))?;
-            let after = paths.len();
-            self.take_records(upstream, &ids, &|done| progress((after + done) as u64, total))?;
-            let update = "UPDATE meta SET records = max(records, ?), sources = max(sources, ?)";
-            self.run(update, [head.records, head.sources])
+            if (0..=head.sources).contains(&at.sources) {
+                for path in mended {
+                    let revision = upstream.revision(&path)?;
+                    sources.push((path, revision));
+                }
+            }
+            let ids = upstream.changed_records(at)?;
+            let (mut done, total) = (0.., (sources.len() + ids.len()) as u64);
+            let mut step = || progress(done.next().unwrap_or(total), total);
+            intake.sources(upstream.root, &sources, &mut step)?;
+            intake.records(upstream, &ids, &mut step)?;
+            self.db.run("UPDATE meta SET sources = max(sources, ?)", [head.sources]).map(drop)
         })
     }
 
     /// Takes in the records that changed, if they are at most `few`, and says whether it is
     /// level with them now. It reads no source.
-    pub fn catch_up_with_few(&self, upstream: &Upstream<'_>, few: i64) -> Result<bool> {
+    pub fn catch_up_with_few(&self, upstream: &Upstream<'_>, few: usize) -> Result<bool> {
         let head = upstream.head()?;
-        let behind = head.records - self.cursor(&head)?.records;
-        if (1..=few).contains(&behind) {
-            self.write(|| {
-                let ids = changed_records(upstream.index, &self.resume(&head)?)?;
-                self.take_records(upstream, &ids, &|_| {})?;
-                self.run("UPDATE meta SET records = max(records, ?)", [head.records])
+        let at = self.cursor(&head)?;
+        if upstream.has_more_changes_than(few, &at)? {
+            return Ok(false);
+        }
+        if at.records < head.records {
+            self.take_in(&head, |intake, at| {
+                intake.records(upstream, &upstream.changed_records(at)?, &mut || {})
             })?;
         }
-        Ok(behind <= few)
+        Ok(true)
     }
 
     /// Whether the tables know nothing that `upstream` does not. Another process may have read on.
@@ -138,139 +109,52 @@ impl Tables {
         Ok(at.origin == head.origin && at.records <= head.records)
     }
 
-    /// How far the tables have followed the index that `head` is from.
+    /// How far the tables have followed the index that `head` is from. Once most of what the
+    /// postings list is deleted, they count as having followed none, and so are made again.
     fn cursor(&self, head: &Cursor) -> Result<Cursor> {
-        let at = self.one("SELECT origin, records, sources FROM meta", [], Cursor::read)?;
+        let select =
+            "SELECT iif(deleted > max(1000, listed / 2), '', origin), records, sources FROM meta";
+        let at = self.db.one(select, [], Cursor::read)?;
         Ok(if at.origin == head.origin { at } else { Cursor { records: -1, sources: -1, ..at } })
     }
 
-    /// The cursor, after forgetting whatever came from another index.
-    fn resume(&self, head: &Cursor) -> Result<Cursor> {
-        let at = self.cursor(head)?;
-        if at.origin != head.origin {
-            self.run("INSERT INTO words (words) VALUES ('delete-all')", [])?;
-            for table in ["entries", "citations", "unread"] {
-                self.run(&format!("DELETE FROM {table}"), [])?;
+    /// One write, in which `take` adds at least the records from its cursor up to `head`.
+    fn take_in(
+        &self,
+        head: &Cursor,
+        take: impl FnOnce(&mut Intake<'_>, &Cursor) -> Result<()>,
+    ) -> Result<()> {
+        self.write(|| {
+            let at = self.cursor(head)?;
+            let is_first = at.origin != head.origin;
+            if is_first {
+                self.forget_all(&head.origin)?;
             }
-            self.run("UPDATE meta SET origin = ?, records = 0, sources = 0", [&head.origin])?;
+            let mut intake = Intake::new(self, is_first);
+            self.db.with_room(|| {
+                take(&mut intake, &at)?;
+                intake.finish()
+            })?;
+            self.db.run("UPDATE meta SET records = max(records, ?)", [head.records]).map(drop)
+        })
+    }
+
+    fn forget_all(&self, origin: &str) -> Result<()> {
+        for table in ["entries", "postings", "citations", "unread"] {
+            self.db.run(&format!("DELETE FROM {table}"), [])?;
         }
-        Ok(at)
+        let update = "UPDATE meta
+                      SET (origin, records, sources, listed, words, deleted) = (?, 0, 0, 0, 0, 0)";
+        self.db.run(update, [origin]).map(drop)
     }
 
     /// The unread sources that may match by now. Putting a file back leaves no trace in the ledger.
     fn touched_since_unread(&self, root: &Root) -> Result<Vec<ArchivePath>> {
         let unread: Vec<(ArchivePath, Option<Stamp>)> =
-            self.all("SELECT * FROM unread", [], |row| Ok((row.get(0)?, row.get(1)?)))?;
+            self.db.all("SELECT * FROM unread", [], |row| row.try_into())?;
         let touched = unread.into_iter().filter(|(path, known)| {
             root.join(path).metadata().is_ok_and(|now| known.is_none() || Stamp::of(&now) != *known)
         });
         Ok(touched.map(|(path, _)| path).collect())
     }
-
-    fn take_sources(
-        &self,
-        upstream: &Upstream<'_>,
-        paths: &[ArchivePath],
-        progress: &dyn Fn(usize),
-    ) -> Result<()> {
-        let revisions = paths.iter().map(|path| Ok((path, upstream.revision(path)?)));
-        let (revisions, root) = (revisions.collect::<Result<Vec<_>>>()?, upstream.root);
-        let (send, ready) = mpsc::sync_channel(AHEAD);
-        thread::scope(|scope| {
-            scope.spawn(move || {
-                let mut found =
-                    revisions.into_iter().map(|(at, sha256)| (at, read(root, at, sha256)));
-                _ = found.try_for_each(|found| send.send(found));
-            });
-            ready.into_iter().enumerate().try_for_each(|(done, (path, found))| {
-                progress(done);
-                self.take_source(path.as_str(), found)
-            })
-        })
-    }
-
-    fn take_source(&self, path: &str, found: Found) -> Result<()> {
-        self.forget("SELECT id FROM entries WHERE path = ?", path)?;
-        self.run("DELETE FROM unread WHERE path = ?", [path])?;
-        match found {
-            Found::Ended => Ok(()),
-            Found::Unmatched(stamp) => {
-                self.run("INSERT INTO unread VALUES (?, ?)", params![path, stamp])
-            }
-            Found::Matched(sha256, cuts) => cuts.into_iter().try_for_each(|(cut, key, words)| {
-                let row =
-                    params![path, sha256, cut.lines.start(), cut.lines.end(), cut.heading, key];
-                self.run(
-                    "INSERT INTO entries VALUES (NULL, NULL, NULL, 1, ?, ?, ?, ?, ?, ?)",
-                    row,
-                )?;
-                self.file_under(&words).map(drop)
-            }),
-        }
-    }
-
-    fn take_records(
-        &self,
-        Upstream { ledger, .. }: &Upstream<'_>,
-        ids: &[RecordId],
-        progress: &dyn Fn(usize),
-    ) -> Result<()> {
-        for (done, id) in ids.iter().enumerate() {
-            progress(done);
-            self.forget("SELECT id FROM entries WHERE record = ?", id.as_str())?;
-            let Some(story) = ledger.story(id)? else { continue };
-            let (said, status) = (said(&story.current), story.current.json["status"].text());
-            let row = params![id.as_str(), status, story.state.stands(), key_of(&said)];
-            self.run("INSERT INTO entries (record, status, stands, key) VALUES (?, ?, ?, ?)", row)?;
-            let entry = self.file_under(&(words::spaced(&said) + &words::whole(id.as_str())))?;
-            for citation in &story.citations {
-                let Followed::To(now) = ledger.follow(citation)? else { continue };
-                let (start, end) = now.lines.map(|lines| (lines.start(), lines.end())).unzip();
-                let row = params![entry, now.path.as_str(), start, end];
-                self.run("INSERT INTO citations VALUES (?, ?, ?, ?)", row)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Gives the entry that was just inserted its words, and returns its id.
-    fn file_under(&self, words: &str) -> Result<i64> {
-        let entry = self.db.last_insert_rowid();
-        self.run("INSERT INTO words (rowid, text) VALUES (?, ?)", params![entry, words])?;
-        Ok(entry)
-    }
-
-    fn forget(&self, select: &str, name: &str) -> Result<()> {
-        let entries = self.all(select, [name], |row| row.get(0))?;
-        entries.into_iter().try_for_each(|entry| self.delete(entry))
-    }
-
-    pub(super) fn delete(&self, entry: i64) -> Result<()> {
-        self.run("DELETE FROM words WHERE rowid = ?", [entry])?;
-        self.run("DELETE FROM citations WHERE entry = ?", [entry])?;
-        self.run("DELETE FROM entries WHERE id = ?", [entry])
-    }
-}
-
-/// Only statements are searched. A correction quotes the very value that it put right.
-fn changed_records(index: &Index, since: &Cursor) -> Result<Vec<RecordId>> {
-    let select = "SELECT id FROM records WHERE seq > ? AND role = ? ORDER BY at, id";
-    index.ids(select, params![since.records, Role::Statement as u8])
-}
-
-fn read(root: &Root, path: &ArchivePath, revision: Option<Digest>) -> Found {
-    let Some(sha256) = revision else { return Found::Ended };
-    let now = SystemTime::now();
-    let stamp = root.join(path).metadata().ok().and_then(|found| Stamp::settled(&found, now));
-    let Some(reading) = Reading::of(root, path).ok().filter(|reading| reading.digest == sha256)
-    else {
-        return Found::Unmatched(stamp);
-    };
-    let with_words = passages::of(path, &reading).into_iter().enumerate().map(|(at, cut)| {
-        // The first passage stands for the file, when its name is asked for.
-        let name = if at == 0 { words::spaced(path.as_str()) } else { String::new() };
-        let (key, words) = (key_of(&cut.text), words::spaced(&cut.text) + &name);
-        (cut, key, words)
-    });
-    Found::Matched(sha256, with_words.collect())
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rusqlite::params;
 use serde::Serialize;
 
-use super::{Ranked, Subject, Tables, Upstream, fault, passages, said};
+use super::{DESIGN, Entry, Ranked, Tables, Upstream, passages, said};
 use crate::integrity::Reading;
 use crate::semantic::{Compact, Embedder, Vector, Vectors};
 use crate::store::{Digest, Result};
@@ -41,17 +41,17 @@ pub(super) struct Loaded {
 struct Waiting {
     entry: i64,
     key: i64,
-    subject: Subject,
+    subject: Entry,
 }
 
 impl Tables {
     /// How many entries wait for a vector.
     pub fn unembedded(&self) -> Result<u64> {
-        self.one(&format!("SELECT count(*) FROM entries WHERE {WAITS}"), [], |row| row.get(0))
+        self.db.value(&format!("SELECT count(*) FROM entries WHERE {WAITS}"), [])
     }
 
     pub fn coverage(&self) -> Result<Coverage> {
-        let total: u64 = self.one("SELECT count(*) FROM entries", [], |row| row.get(0))?;
+        let total: u64 = self.db.value("SELECT count(*) FROM entries", [])?;
         Ok(Coverage { done: total.saturating_sub(self.unembedded()?), total })
     }
 
@@ -65,18 +65,19 @@ impl Tables {
             texts.iter().map(|(key, text)| (*key, for_model(text))).unzip();
         let vectors = embedder.embed(&readable)?;
         self.write(|| {
+            self.db.batch("CREATE INDEX IF NOT EXISTS entries_by_key ON entries (key)")?;
             for (key, vector) in keys.iter().zip(&vectors) {
                 let row = params![key, Compact::of(vector).to_bytes()];
-                self.run("INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?)", row)?;
+                self.db.run("INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?)", row)?;
             }
             // Its record has left the ledger, or its source has drifted and is read again later.
             for lost in waiting.iter().filter(|it| !texts.contains_key(&it.key)) {
                 self.delete(lost.entry)?;
-                if let Subject::Passage(passage) = &lost.subject {
-                    self.run("REPLACE INTO unread VALUES (?, NULL)", [passage.path.as_str()])?;
+                if let Entry::Passage(passage) = &lost.subject {
+                    self.db.run("REPLACE INTO unread VALUES (?, NULL)", [passage.path.as_str()])?;
                 }
             }
-            self.run("UPDATE meta SET embedded = max(embedded, ?)", [reached])
+            self.db.run("UPDATE meta SET embedded = max(embedded, ?)", [reached]).map(drop)
         })
     }
 
@@ -88,12 +89,12 @@ impl Tables {
         let select = format!("SELECT id, key FROM entries WHERE {WAITS} ORDER BY id LIMIT ?");
         let most = i64::try_from(limit).unwrap_or(i64::MAX);
         let mut waiting = Vec::new();
-        for (entry, key) in self.all(&select, [most], |row| row.try_into())? {
-            waiting.push(Waiting { entry, key, subject: self.subject(entry)? });
+        for (entry, key) in self.db.all(&select, [most], |row| row.try_into())? {
+            waiting.push(Waiting { entry, key, subject: self.entry(entry)? });
         }
         let last = "SELECT max(id) FROM entries WHERE id > (SELECT embedded FROM meta)";
         let reached = match waiting.len() < limit {
-            true => self.one(last, [], |row| row.get(0))?,
+            true => self.db.value(last, [])?,
             false => waiting.last().map(|last| last.entry),
         };
         Ok(reached.map(|reached| (waiting, reached)))
@@ -105,8 +106,7 @@ impl Tables {
         let mut scores = HashMap::new();
         for (key, cosine) in self.meanings.vectors.borrow().nearest(query, most) {
             if cosine >= least {
-                let entries =
-                    self.all("SELECT id FROM entries WHERE key = ?", [key], |row| row.get(0))?;
+                let entries = self.db.column("SELECT id FROM entries WHERE key = ?", [key])?;
                 scores.extend(entries.into_iter().map(|entry: i64| (entry, f64::from(cosine))));
             }
         }
@@ -115,13 +115,14 @@ impl Tables {
 
     fn load_new_vectors(&self) -> Result<()> {
         let mut seq = self.meanings.seq.get();
-        let rows = self.all("SELECT * FROM vectors WHERE seq > ? ORDER BY seq", [seq], |row| {
-            seq = row.get(0)?;
-            let key: i64 = row.get(1)?;
-            Ok(Compact::from_bytes(row.get_ref(2)?.as_blob()?).map(|vector| (key, vector)))
-        })?;
+        let rows =
+            self.db.all("SELECT * FROM vectors WHERE seq > ? ORDER BY seq", [seq], |row| {
+                seq = row.get(0)?;
+                let key: i64 = row.get(1)?;
+                Ok(Compact::from_bytes(row.get_ref(2)?.as_blob()?).map(|vector| (key, vector)))
+            })?;
         if rows.iter().any(Option::is_none) {
-            return Err(fault("a vector is damaged"));
+            return Err(DESIGN.fault("a vector is damaged"));
         }
         self.meanings.vectors.borrow_mut().extend(rows.into_iter().flatten());
         self.meanings.seq.set(seq);
@@ -145,15 +146,15 @@ fn texts(upstream: &Upstream<'_>, waiting: &[Waiting]) -> Result<BTreeMap<i64, S
     let (mut texts, mut read) = (BTreeMap::new(), HashSet::new());
     for Waiting { subject, .. } in waiting {
         let found: Vec<String> = match subject {
-            Subject::Record(id) => {
+            Entry::Record(id) => {
                 Vec::from_iter(upstream.ledger.story(id)?.map(|it| said(&it.current)))
             }
-            Subject::Passage(passage) if read.insert(&passage.path) => {
+            Entry::Passage(passage) if read.insert(&passage.path) => {
                 let reading = Reading::of(upstream.root, &passage.path).into_iter();
                 let cuts = reading.flat_map(|reading| passages::of(&passage.path, &reading));
                 cuts.map(|cut| cut.text).collect()
             }
-            Subject::Passage(_) => continue,
+            Entry::Passage(_) => continue,
         };
         let keyed = found.into_iter().map(|text| (key_of(&text), text));
         texts.extend(keyed.filter(|(key, _)| wanted.contains(key)));

@@ -3,27 +3,28 @@
 //! They follow the ledger's index only when someone searches, so no other command pays for them.
 //! They rank, and do no more: what a hit says comes from the ledger, and from bytes that match.
 
+mod entries;
 mod follow;
+mod intake;
 mod meanings;
 mod passages;
+mod postings;
 mod rank;
+mod said;
 pub mod words;
 
-pub use follow::{Upstream, said};
+pub use entries::{Entry, Passage};
+pub use follow::Upstream;
 pub use meanings::Coverage;
-pub use rank::{Among, Passage, Ranked, Subject};
+pub use rank::{Among, Ranked};
+pub use said::said;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use rusqlite::config::DbConfig;
-use rusqlite::{Connection, Params, Row};
+use super::database::{Database, Design};
+use crate::store::{Error, Result, Root, lock};
 
-use crate::store::{Digest, Error, Result, Root, layout, lock};
-
-const SCHEMA: &str = include_str!("schema.sql");
-const FILE: &str = "search.sqlite";
 const LOCK: &str = "search.lock";
 
 /// The code of an error that new tables may cure.
@@ -31,6 +32,13 @@ pub const FAULT: &str = "search_index";
 
 /// The code of the error that [`Patience::None`] gets while another process writes.
 pub const BUSY: &str = "search_busy";
+
+static DESIGN: Design = Design {
+    file: "search.sqlite",
+    schema: include_str!("schema.sql"),
+    code: FAULT,
+    name: "the search index",
+};
 
 /// Whether to wait while another process writes the tables.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,9 +49,7 @@ pub enum Patience {
 
 pub struct Tables {
     /// Read-only, except inside [`Tables::write`].
-    db: Connection,
-    /// The file and its identity. Tables without one are in memory.
-    file: Option<(PathBuf, Digest)>,
+    db: Database,
     patience: Patience,
     meanings: meanings::Loaded,
 }
@@ -52,27 +58,33 @@ impl Tables {
     /// Opens the archive's tables, and makes them if they are missing or unfit.
     pub fn open(root: &Root, patience: Patience) -> Result<Self> {
         let path = place(root)?;
-        Self::connect(&path).or_else(|_| {
+        let connect = || Database::connect(&DESIGN, &path);
+        Self::over(connect().or_else(|_| {
             // Another process may be making them at this moment, so look again on our turn.
             let _turn = take_turn(&path, patience)?;
-            Self::connect(&path).or_else(|_| Self::create(&path))
-        })
+            connect().or_else(|_| Database::create(&DESIGN, &path))
+        })?)
     }
 
     /// Replaces the archive's tables with empty ones.
     pub fn anew(root: &Root, patience: Patience) -> Result<Self> {
         let path = place(root)?;
         let _turn = take_turn(&path, patience)?;
-        Self::create(&path)
+        Self::over(Database::create(&DESIGN, &path)?)
     }
 
     pub fn in_memory() -> Result<Self> {
-        Self::over(Connection::open_in_memory().map_err(fault)?, None)?.with_schema()
+        Self::over(Database::in_memory(&DESIGN)?)
+    }
+
+    fn over(db: Database) -> Result<Self> {
+        db.batch("PRAGMA query_only = ON")?;
+        Ok(Self { db, patience: Patience::Wait, meanings: Default::default() })
     }
 
     /// Whether its file was deleted or replaced since it was opened.
     pub fn is_orphaned(&self) -> bool {
-        self.file.as_ref().is_some_and(|(path, known)| identity(path) != Some(*known))
+        self.db.is_orphaned()
     }
 
     pub fn set_patience(&mut self, patience: Patience) {
@@ -81,112 +93,32 @@ impl Tables {
 
     /// Runs `read` on one state of the tables, whatever other processes write meanwhile.
     pub fn frozen<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
-        let _transaction = self.db.unchecked_transaction().map_err(fault)?;
-        read()
-    }
-
-    fn connect(path: &Path) -> Result<Self> {
-        let stale = || fault("it is missing, or was made elsewhere or by another version");
-        let expected = identity(path).ok_or_else(stale)?;
-        let tables = Self::over(Connection::open(path).map_err(fault)?, Some((path, expected)))?;
-        let found: Digest = tables.one("SELECT identity FROM meta", [], |row| row.get(0))?;
-        (found == expected).then_some(tables).ok_or_else(stale)
-    }
-
-    fn create(path: &Path) -> Result<Self> {
-        for suffix in ["", "-wal", "-shm"] {
-            _ = fs::remove_file(path.with_file_name(format!("{FILE}{suffix}")));
-        }
-        let db = Connection::open(path).map_err(fault)?;
-        db.execute_batch("PRAGMA journal_mode = WAL").map_err(fault)?;
-        let identity = identity(path).ok_or_else(|| fault("it was not created"))?;
-        Self::over(db, Some((path, identity)))?.with_schema()
-    }
-
-    fn over(db: Connection, file: Option<(&Path, Digest)>) -> Result<Self> {
-        db.busy_timeout(Duration::from_secs(60)).map_err(fault)?;
-        db.set_prepared_statement_cache_capacity(64);
-        db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true).map_err(fault)?;
-        let settings = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000;
-                        PRAGMA journal_size_limit = 4194304; PRAGMA query_only = ON";
-        db.execute_batch(settings).map_err(fault)?;
-        let file = file.map(|(path, identity)| (path.to_owned(), identity));
-        Ok(Self { db, file, patience: Patience::Wait, meanings: Default::default() })
-    }
-
-    fn with_schema(self) -> Result<Self> {
-        let identity = self.file.as_ref().map_or(Digest::of(SCHEMA), |(_, identity)| *identity);
-        self.transact(|| {
-            self.db.execute_batch(SCHEMA).map_err(fault)?;
-            self.run("INSERT INTO meta VALUES (?, '', 0, 0, 0)", [identity])
-        })?;
-        Ok(self)
+        self.db.frozen(read)
     }
 
     /// Runs `change` as one transaction, with no other process writing.
     fn write(&self, change: impl FnOnce() -> Result<()>) -> Result<()> {
-        let _turn =
-            self.file.as_ref().map(|(path, _)| take_turn(path, self.patience)).transpose()?;
-        self.transact(change)
-    }
-
-    fn transact(&self, change: impl FnOnce() -> Result<()>) -> Result<()> {
-        self.db.execute_batch("PRAGMA query_only = OFF").map_err(fault)?;
-        let outcome = self.db.unchecked_transaction().map_err(fault).and_then(|transaction| {
-            change()?;
-            transaction.commit().map_err(fault)
-        });
-        self.db.execute_batch("PRAGMA query_only = ON").map_err(fault)?;
-        outcome
-    }
-
-    fn run(&self, sql: &str, params: impl Params) -> Result<()> {
-        self.db.prepare_cached(sql).and_then(|mut it| it.execute(params)).map(drop).map_err(fault)
-    }
-
-    fn one<T>(
-        &self,
-        sql: &str,
-        params: impl Params,
-        read: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>,
-    ) -> Result<T> {
-        self.db.prepare_cached(sql).and_then(|mut it| it.query_row(params, read)).map_err(fault)
-    }
-
-    fn all<T>(
-        &self,
-        sql: &str,
-        params: impl Params,
-        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
-    ) -> Result<Vec<T>> {
-        let mut statement = self.db.prepare_cached(sql).map_err(fault)?;
-        statement.query_map(params, read).and_then(Iterator::collect).map_err(fault)
+        let _turn = self.db.path().map(|path| take_turn(path, self.patience)).transpose()?;
+        self.db.batch("PRAGMA query_only = OFF")?;
+        let outcome = self.db.write(change);
+        self.db.batch("PRAGMA query_only = ON").and(outcome)
     }
 }
 
 /// Where the file belongs, if no link stands in for it or for its lock.
 fn place(root: &Root) -> Result<PathBuf> {
-    lock::local_file(root, LOCK).and_then(|_| lock::local_file(root, FILE)).map_err(fault)
+    let path = lock::local_file(root, LOCK).and_then(|_| lock::local_file(root, DESIGN.file));
+    path.map_err(|cause| DESIGN.fault(cause))
 }
 
 /// A lock apart from the ledger's, so that no write waits for a search.
 fn take_turn(path: &Path, patience: Patience) -> Result<File> {
-    let open = File::options().create(true).read(true).append(true).open(path.with_file_name(LOCK));
-    let file = open.map_err(fault)?;
+    let file = lock::open(&path.with_file_name(LOCK)).map_err(|cause| DESIGN.fault(cause))?;
     match patience {
-        Patience::Wait => file.lock().map_err(fault)?,
+        Patience::Wait => file.lock().map_err(|cause| DESIGN.fault(cause))?,
         Patience::None => file
             .try_lock()
             .map_err(|_| Error::failed(BUSY, "the search index is being written", "try again"))?,
     }
     Ok(file)
-}
-
-fn identity(path: &Path) -> Option<Digest> {
-    super::identity(path).map(|of_file| Digest::of(format!("{of_file} {SCHEMA}")))
-}
-
-fn fault(cause: impl std::fmt::Display) -> Error {
-    let hint = format!("delete {}/{FILE}; the next search makes it again", layout::LOCAL);
-    Error::failed(FAULT, format_args!("the search index failed: {cause}"), hint)
 }

@@ -83,7 +83,8 @@ mod tests {
             };
             let mut all = Vec::new();
             for cut in cut(&source, true) {
-                let claimed = inked(cut.lines.of(&lines).unwrap());
+                let claimed =
+                    inked(&lines[cut.lines.start() as usize - 1..cut.lines.end() as usize]);
                 assert_eq!(claimed.join("\n"), cut.text);
                 all.extend(claimed);
             }

@@ -8,12 +8,11 @@ CREATE TABLE entries (
 );
 CREATE UNIQUE INDEX entries_by_record ON entries (record) WHERE record NOT NULL;
 CREATE INDEX entries_by_line ON entries (path, start) WHERE path NOT NULL;
-CREATE INDEX entries_by_key ON entries (key);
--- The words of each entry, under its id. They come cut and folded, with spaces between them.
-CREATE VIRTUAL TABLE words USING fts5 (
-    text, content = '', contentless_delete = 1, tokenize = "porter ascii tokenchars '.-_/'"
-);
-INSERT INTO words (words, rank) VALUES ('hashsize', 16777216);
+-- The entries that have each stem, in runs that begin with the entry `first`. A deleted entry stays
+-- listed, and is passed over.
+CREATE TABLE postings (
+    stem TEXT NOT NULL, first INTEGER NOT NULL, run BLOB NOT NULL, PRIMARY KEY (stem, first)
+) WITHOUT ROWID;
 -- Where each record's citations lead today.
 CREATE TABLE citations (entry INTEGER NOT NULL, path TEXT NOT NULL, start INTEGER, end INTEGER);
 CREATE INDEX citations_by_entry ON citations (entry);
@@ -21,11 +20,10 @@ CREATE INDEX citations_by_path ON citations (path);
 -- Sources that did not match when their turn came, and the stamp that they had.
 CREATE TABLE unread (path TEXT PRIMARY KEY, stamp BLOB) WITHOUT ROWID;
 -- By the hash of the text, so that they outlast the entries when the ledger's index is rebuilt.
+-- `entries` gets its index by key with the first vector, since only they need it.
 CREATE TABLE vectors (seq INTEGER PRIMARY KEY, key INTEGER NOT NULL UNIQUE, vector BLOB NOT NULL);
 
--- One row: this file's identity, how far it has followed which index, and the entry up to which
--- all are embedded.
-CREATE TABLE meta (
-    identity BLOB NOT NULL, origin TEXT NOT NULL,
-    records INTEGER NOT NULL, sources INTEGER NOT NULL, embedded INTEGER NOT NULL
-);
+-- One row: how far these tables have followed which index, the entry up to which all are embedded,
+-- how many entries the postings list, with how many words, and how many of them are deleted.
+CREATE TABLE meta AS
+SELECT '' AS origin, 0 AS records, 0 AS sources, 0 AS embedded, 0 AS listed, 0 AS words, 0 AS deleted;

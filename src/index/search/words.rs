@@ -3,8 +3,10 @@
 //! Letter case and accents are folded away. `0.9985` is one word. `DI-EQA-001` is one word, and so
 //! is each of its parts. Scripts that write no spaces are cut into characters and pairs of them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -112,6 +114,11 @@ fn cut_joined(whole: &str, take: &mut impl FnMut(&str)) {
 fn each(text: &str, side: Side, mut take: impl FnMut(&Range<usize>, &str)) {
     let mut folded = String::new();
     for (place, run) in runs(text) {
+        // Most runs are one word as they stand.
+        if is_plain(run) && run.len() <= LONGEST {
+            take(&place, run);
+            continue;
+        }
         fold(run, &mut folded);
         cut(&folded, side, &mut |word| take(&place, word));
     }
@@ -122,6 +129,18 @@ pub(super) fn spaced(text: &str) -> String {
     let mut words = String::with_capacity(text.len() + 16);
     each(text, Side::Text, |_, word| words.extend([word, " "]));
     words
+}
+
+/// A word without its English ending. Numbers, ids and other scripts have none.
+pub(super) fn stem(word: &str) -> Cow<'_, str> {
+    match is_plain(word) {
+        true => Stemmer::create(Algorithm::English).stem(word),
+        false => Cow::Borrowed(word),
+    }
+}
+
+fn is_plain(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_lowercase())
 }
 
 /// An id as one word. Its parts stay out: they may spell a value that was corrected since.
@@ -177,11 +196,10 @@ impl Terms {
     }
 }
 
-/// Whether two words differ at most in an ending. The index has a real stemmer; this only has to
-/// find again, in a few lines, what that one matched.
+/// Whether two words differ at most in an ending. It finds again, in a few lines, what [`stem`]
+/// matched, at a small part of the cost.
 fn are_akin(a: &str, b: &str) -> bool {
     let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
-    let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_lowercase());
     let longer = a.len().max(b.len());
     a == b || shared >= 3 && longer - shared <= (shared - 2).min(5) && is_plain(a) && is_plain(b)
 }

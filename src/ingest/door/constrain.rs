@@ -1,10 +1,10 @@
 //! Running the contract's constraints on a record, and answering their questions.
 
 use super::correction::Amended;
-use super::{Door, Origin, Review, run_digest};
+use super::{Door, Origin, Review, is_run};
 use crate::constraints::{Surroundings, Write};
 use crate::ingest::Draft;
-use crate::ledger::{Citation, Ledger, Record, Registration, Role, Subject, Topic};
+use crate::ledger::{Citation, Ledger, Record, Registration, Role, Subject};
 use crate::store::{ArchivePath, Finding, Json, Result};
 
 impl Door<'_> {
@@ -23,9 +23,15 @@ impl Door<'_> {
             Origin::Person => record.session(&record.day()),
             Origin::Draft(draft) => draft.session(),
         };
+        let mut payload = payload_to_judge(&record, ledger)?;
+        // Values are judged where they will stand. The old one may be the very fault being mended.
+        if amended.is_some() {
+            payload.remove("recorded_value");
+            payload.remove("corrected_value");
+        }
         let write = Write {
             kind: record.kind(),
-            payload: &payload_to_judge(&record, amended.is_some(), ledger)?,
+            payload: &payload,
             agent: &record.agent(),
             session: session.as_deref(),
             cited: &paths(&record.citations()),
@@ -84,19 +90,14 @@ impl Door<'_> {
     }
 }
 
-fn payload_to_judge(record: &Record, is_amendment: bool, ledger: &Ledger<'_>) -> Result<Json> {
+/// A payload as constraints see it. They pass over a receipt as the work of a machine, so a typed
+/// one must not be one.
+pub fn payload_to_judge(record: &Record, ledger: &Ledger<'_>) -> Result<Json> {
     let mut payload = record.payload().clone();
-    // Constraints pass over a receipt as the work of a machine, so a typed one must not be one.
-    let run = Subject::new(Topic::Run, record.id.as_str());
-    if !ledger.is_witnessed(&run, run_digest(record))?
+    if !is_run(record, ledger)?
         && let Some(typed) = payload.remove("receipt")
     {
         payload.entry("typed").set("receipt", typed);
-    }
-    // Values are judged where they will stand. The old one may be the very fault being mended.
-    if is_amendment {
-        payload.remove("recorded_value");
-        payload.remove("corrected_value");
     }
     Ok(payload)
 }
@@ -118,12 +119,9 @@ impl Surroundings for World<'_> {
     fn session_peers(&self, session: &str) -> Result<Vec<Json>> {
         let mut sessions = self.door.sessions.borrow_mut();
         if !sessions.contains_key(session) {
-            let mut records = Vec::new();
-            for id in self.door.base.mentions(&Subject::new(Topic::Session, session))? {
-                let standing = self.door.base.story(&id)?.filter(|story| story.state.stands());
-                records.extend(standing.map(|story| Record::clone(&story.current)));
-            }
-            sessions.insert(session.to_owned(), records);
+            let stories = self.door.base.session(session)?;
+            let records = stories.iter().map(|story| Record::clone(&story.current));
+            sessions.insert(session.to_owned(), records.collect());
         }
         // A draft competes only with those that came before it, and with what is staged.
         let counts = |draft: &&Draft| match self.origin {

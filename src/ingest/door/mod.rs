@@ -5,6 +5,7 @@ mod correction;
 mod evidence;
 mod form;
 
+pub use constrain::payload_to_judge;
 pub use evidence::Cited;
 
 use std::cell::RefCell;
@@ -67,6 +68,11 @@ pub struct Door<'a> {
 pub fn run_digest(record: &Record) -> Digest {
     let payload = record.payload();
     object! { "receipt": payload["receipt"].clone(), "checks": payload["checks"].clone() }.digest()
+}
+
+/// Whether a seal says that `run` made a record's receipt.
+pub fn is_run(record: &Record, ledger: &Ledger<'_>) -> Result<bool> {
+    ledger.is_witnessed(&Subject::new(Topic::Run, record.id.as_str()), run_digest(record))
 }
 
 impl<'a> Door<'a> {

@@ -196,6 +196,16 @@ pub fn with_own_rule(feature: &str) -> Lab {
 }
 
 #[test]
+fn a_proposal_that_gives_no_record_is_logged_with_its_agent() {
+    let lab = Lab::new();
+    let words = ["propose", "--summary", "Far out", "--agent", "agent-x"];
+    lab.write("mica.yaml", "layers: [");
+    assert!(!lab.command(&words).output().unwrap().status.success());
+    let logged = lab.ok(&["refusals"])[0].take();
+    assert_eq!([&logged["agent"], &logged["summary"]], ["agent-x", "Far out"], "{logged}");
+}
+
+#[test]
 fn a_rule_of_ones_own_applies_to_the_next_draft() {
     let lab = with_own_rule(OWN);
     assert_eq!(rule(&lab, "DI-021")["status"], "enforced");

@@ -26,14 +26,16 @@ fn only_a_search_makes_the_index() {
 fn a_lost_or_damaged_index_is_made_again() {
     let lab = Lab::new();
     let overwrite_from = |start: usize| {
-        let mut bytes = fs::read(lab.root.join(TABLES)).unwrap();
+        let mut bytes = lab.folded(TABLES);
         bytes[start..].fill(0x5a);
         lab.write(TABLES, bytes);
     };
-    let mishaps: [&dyn Fn(); 6] = [
+    let mishaps: [&dyn Fn(); 8] = [
         &|| lab.remove(TABLES),
         &|| overwrite_from(0),
         &|| overwrite_from(8192),
+        &|| lab.write(&format!("{TABLES}-wal"), [0x5a; 9000]),
+        &|| lab.remove(".custody/index.sqlite-wal"),
         &|| lab.remove(".custody/index.sqlite"),
         &|| lab.remove(".custody"),
         &|| {

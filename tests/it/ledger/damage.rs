@@ -130,8 +130,12 @@ fn a_broken_draft_is_a_problem_that_repair_sets_aside() {
 #[test]
 fn a_missing_stale_or_corrupt_index_changes_no_answer() {
     let (lab, id, ..) = recorded();
-    let stale = std::fs::read(lab.root.join(INDEX)).unwrap();
+    let stale = lab.folded(INDEX);
     lab.decide(&["correct", &id, "--set", "summary=The period is 2.0070 s"]);
+    lab.ok(&["status"]);
+    // The log that follows is of no use with the stale file.
+    lab.folded(INDEX);
+    lab.record("The rod is steel", &[]);
     let answers = || (lab.assert_whole(), lab.ok(&["log"]));
     let right = answers();
     let mut scrambled = stale.clone();

@@ -169,6 +169,13 @@ impl Lab {
         fs::read_to_string(self.root.join(path)).unwrap()
     }
 
+    /// The bytes of a database, with its write-ahead log folded in.
+    pub fn folded(&self, path: &str) -> Vec<u8> {
+        let database = rusqlite::Connection::open(self.root.join(path)).unwrap();
+        database.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+        fs::read(self.root.join(path)).unwrap()
+    }
+
     pub fn remove(&self, path: &str) {
         let path = self.root.join(path);
         fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).unwrap();

@@ -1,0 +1,262 @@
+//! A SQLite file of derived data, which is made anew whenever it is in any doubt.
+
+use std::fmt::Display;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::config::DbConfig;
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::{Connection, Params, Row, ToSql, Transaction, TransactionBehavior};
+
+use crate::store::{ArchivePath, Digest, Error, Result, Stamp, layout};
+
+/// A write-ahead log up to this size is left for the next process. Folding it into the file takes
+/// three syncs, and starting a new one two more, which is most of what a small write costs.
+const SHORT_LOG: u64 = 1 << 20;
+
+/// What one of our databases is.
+pub(super) struct Design {
+    /// Its name in the local folder.
+    pub file: &'static str,
+    pub schema: &'static str,
+    /// The code of its errors, which a new file may cure.
+    pub code: &'static str,
+    /// What people call it.
+    pub name: &'static str,
+}
+
+impl Design {
+    pub fn fault(&self, cause: impl Display) -> Error {
+        let hint = format!("delete {}/{}; it is made again", layout::LOCAL, self.file);
+        Error::failed(self.code, format_args!("{} failed: {cause}", self.name), hint)
+    }
+
+    /// Differs for a copy of the file, and for another version of the program or of the schema.
+    fn identity(&self, path: &Path) -> Option<Digest> {
+        let metadata = path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
+        #[cfg(unix)]
+        let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
+        #[cfg(not(unix))]
+        let inode = 0;
+        let (made, version) = (metadata.created().ok(), env!("CARGO_PKG_VERSION"));
+        Some(Digest::of(format!("{} {version} {inode} {made:?}", self.schema)))
+    }
+}
+
+pub(super) struct Database {
+    design: &'static Design,
+    connection: Connection,
+    /// The file and its identity. A database without one is in memory.
+    file: Option<(PathBuf, Digest)>,
+}
+
+impl Database {
+    /// Opens a file that this version made, in this very place.
+    pub fn connect(design: &'static Design, path: &Path) -> Result<Self> {
+        let stale = || design.fault("it is missing, or was made elsewhere or by another version");
+        let expected =
+            design.identity(path).filter(|_| !has_left_its_log(path)).ok_or_else(stale)?;
+        let database = Self::over(design, Connection::open(path), Some(path))?;
+        let found: Digest = database.value("SELECT digest FROM identity", [])?;
+        (found == expected).then_some(database).ok_or_else(stale)
+    }
+
+    /// Replaces the file with an empty one. The caller keeps other makers out.
+    pub fn create(design: &'static Design, path: &Path) -> Result<Self> {
+        for suffix in ["", "-wal", "-shm"] {
+            _ = fs::remove_file(beside(path, suffix));
+        }
+        let database = Self::over(design, Connection::open(path), Some(path))?;
+        database.batch("PRAGMA journal_mode = WAL")?;
+        database.with_schema()
+    }
+
+    pub fn in_memory(design: &'static Design) -> Result<Self> {
+        Self::over(design, Connection::open_in_memory(), None)?.with_schema()
+    }
+
+    fn over(
+        design: &'static Design,
+        opened: rusqlite::Result<Connection>,
+        path: Option<&Path>,
+    ) -> Result<Self> {
+        let configured = opened.and_then(|connection| {
+            connection.busy_timeout(Duration::from_secs(60))?;
+            connection.set_prepared_statement_cache_capacity(64);
+            // Otherwise SQLite plans a statement again for each new value that is bound to it.
+            connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
+            // With a write-ahead log, a power cut can lose the last updates but cannot tear one.
+            let settings = "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304";
+            connection.execute_batch(settings).map(|()| connection)
+        });
+        let connection = configured.map_err(|cause| design.fault(cause))?;
+        let identified = |path: &Path| match design.identity(path) {
+            Some(identity) => Ok((path.to_owned(), identity)),
+            None => Err(design.fault("it is not a plain file")),
+        };
+        Ok(Self { design, connection, file: path.map(identified).transpose()? })
+    }
+
+    fn with_schema(self) -> Result<Self> {
+        self.write(|| {
+            self.batch(self.design.schema)?;
+            self.run("CREATE TABLE identity AS SELECT ? AS digest", [self.identity()])
+        })?;
+        Ok(self)
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|(path, _)| path.as_path())
+    }
+
+    pub fn identity(&self) -> Option<Digest> {
+        self.file.as_ref().map(|(_, identity)| *identity)
+    }
+
+    /// Whether its file was deleted or replaced since it was opened.
+    pub fn is_orphaned(&self) -> bool {
+        self.path().and_then(|path| self.design.identity(path)) != self.identity()
+    }
+
+    /// Changes whenever another connection has written.
+    pub fn version(&self) -> Result<i64> {
+        self.value("PRAGMA data_version", [])
+    }
+
+    /// Runs `read` on one state, whatever other processes write meanwhile.
+    pub fn frozen<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _transaction = self.checked(self.connection.unchecked_transaction())?;
+        read()
+    }
+
+    /// Runs `change` as one transaction.
+    pub fn write<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
+        let begun = Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate);
+        let transaction = self.checked(begun)?;
+        let outcome = change()?;
+        self.checked(transaction.commit()).map(|()| outcome)
+    }
+
+    /// Runs `work` with a cache fit for many changes. Readers do well with a small one, and a
+    /// program may hold several connections for days.
+    pub fn with_room<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.batch("PRAGMA cache_size = -12000")?;
+        let outcome = work();
+        self.batch("PRAGMA cache_size = -2000").and(outcome)
+    }
+
+    pub fn batch(&self, sql: &str) -> Result<()> {
+        self.checked(self.connection.execute_batch(sql))
+    }
+
+    /// Runs a statement, and says how many rows it changed.
+    pub fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
+        self.checked(self.connection.prepare_cached(sql).and_then(|mut it| it.execute(params)))
+    }
+
+    /// Runs an `INSERT`, and gives the new row's id.
+    pub fn insert(&self, sql: &str, params: impl Params) -> Result<i64> {
+        self.run(sql, params).map(|_| self.connection.last_insert_rowid())
+    }
+
+    pub fn one<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<T> {
+        let prepared = self.connection.prepare_cached(sql);
+        self.checked(prepared.and_then(|mut it| it.query_row(params, read)))
+    }
+
+    pub fn all<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut statement = self.checked(self.connection.prepare_cached(sql))?;
+        self.checked(statement.query_map(params, read).and_then(Iterator::collect))
+    }
+
+    /// The first column of the first row.
+    pub fn value<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {
+        self.one(sql, params, |row| row.get(0))
+    }
+
+    /// The first column of every row.
+    pub fn column<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
+        self.all(sql, params, |row| row.get(0))
+    }
+
+    fn checked<T>(&self, outcome: rusqlite::Result<T>) -> Result<T> {
+        outcome.map_err(|cause| self.design.fault(cause))
+    }
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        if self.path().and_then(short_log).is_some() {
+            _ = self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
+        }
+    }
+}
+
+fn short_log(path: &Path) -> Option<fs::Metadata> {
+    beside(path, "-wal").metadata().ok().filter(|log| log.len() <= SHORT_LOG)
+}
+
+/// SQLite changes the file only to fold a long log into it. One that changed after a short log was
+/// put there by something else, and the two together would be pages of two states.
+fn has_left_its_log(path: &Path) -> bool {
+    let changed =
+        |found: fs::Metadata| Stamp::of(&found).map(|it| it.changed()).or(found.modified().ok());
+    let file = path.metadata().ok().and_then(changed);
+    short_log(path).is_some_and(|log| log.len() > 0 && file > changed(log))
+}
+
+fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+macro_rules! stored_as_blob {
+    ($($name:ident),*) => {$(
+        impl ToSql for $name {
+            fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
+                self.0.to_sql(to)
+            }
+        }
+
+        impl FromSql for $name {
+            fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+                FromSql::column_result(value).map(Self)
+            }
+        }
+    )*};
+}
+stored_as_blob!(Digest, Stamp);
+
+impl FromSql for ArchivePath {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        String::column_result(value)?.try_into().map_err(|cause: String| damaged(&cause))
+    }
+}
+
+impl FromSql for crate::ledger::RecordId {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        value.as_str().map(Self::from)
+    }
+}
+
+/// For a value that the database should never hold.
+pub(super) fn damaged(cause: &str) -> FromSqlError {
+    FromSqlError::Other(cause.into())
+}
+
+/// The variant that was stored as its position.
+pub(super) fn nth<T: Copy>(variants: &[T], position: usize) -> FromSqlResult<T> {
+    variants.get(position).copied().ok_or_else(|| damaged("a row is damaged"))
+}

@@ -1,0 +1,213 @@
+//! For each stem, the entries that have it.
+//!
+//! SQLite's own full-text index would do, but it cuts, stems and files each word on the one thread
+//! that writes, and scores an entry far more slowly than it finds one. Here a word is stemmed once
+//! for each batch, and a posting holds all that its score needs.
+
+use compact_str::CompactString;
+use foldhash::HashMap;
+use rusqlite::params;
+
+use super::Tables;
+use super::words::stem;
+use crate::store::Result;
+
+/// In bytes. A longer run would not fit in its page, and be copied whenever a search passes it.
+const RUN: usize = 800;
+
+/// A batch is written out once it holds about this many bytes.
+const BATCH: usize = 12 << 20;
+
+/// About what a batch holds for each of its different words.
+const WORD_SIZE: usize = 130;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Posting {
+    pub entry: i64,
+    /// How often the entry has the stem.
+    pub count: u32,
+    /// How many words the entry has.
+    pub length: u32,
+}
+
+/// Postings by rising entry. Each is three LEB128 numbers, the first being the step from the last.
+#[derive(Debug, Default)]
+pub(super) struct Run {
+    bytes: Vec<u8>,
+    last: i64,
+}
+
+impl Run {
+    fn push(&mut self, Posting { entry, count, length }: Posting) {
+        let step = entry.abs_diff(std::mem::replace(&mut self.last, entry));
+        for mut number in [step, count.into(), length.into()] {
+            while number >= 0x80 {
+                self.bytes.push(number as u8 | 0x80);
+                number >>= 7;
+            }
+            self.bytes.push(number as u8);
+        }
+    }
+}
+
+/// Any bytes read as some postings. An entry that they name wrongly is not found, or not a match.
+fn decode(run: &[u8]) -> impl Iterator<Item = Posting> {
+    let (mut bytes, mut entry) = (run.iter(), 0_i64);
+    let mut number = move || {
+        let (mut number, mut shift) = (0_u64, 0);
+        loop {
+            let byte = *bytes.next()?;
+            number |= u64::from(byte & 0x7f).checked_shl(shift)?;
+            if byte < 0x80 {
+                return Some(number);
+            }
+            shift += 7;
+        }
+    };
+    std::iter::from_fn(move || {
+        entry = entry.checked_add_unsigned(number()?)?;
+        Some(Posting { entry, count: number()? as u32, length: number()? as u32 })
+    })
+}
+
+/// All the postings of one stem.
+pub(super) struct List(Vec<Vec<u8>>);
+
+impl List {
+    pub fn len(&self) -> usize {
+        let numbers = |run: &Vec<u8>| run.iter().filter(|byte| **byte < 0x80).count();
+        self.0.iter().map(numbers).sum::<usize>() / 3
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Posting> {
+        self.0.iter().flat_map(|run| decode(run))
+    }
+}
+
+/// The postings of new entries, on their way into the table.
+#[derive(Default)]
+pub(super) struct Batch {
+    /// Where in `runs` each word belongs, and each stem.
+    words: HashMap<CompactString, u32>,
+    stems: HashMap<CompactString, u32>,
+    runs: Vec<Run>,
+    /// The places of the words of one entry.
+    places: Vec<u32>,
+    entries: usize,
+    length: usize,
+    size: usize,
+}
+
+impl Batch {
+    /// Adds an entry, which is newer than all before it, with its [spaced](super::words::spaced) words.
+    pub fn add(&mut self, entry: i64, words: &str) {
+        self.places.clear();
+        for word in words.split_ascii_whitespace() {
+            let place = self.words.get(word).copied().unwrap_or_else(|| self.learn(word));
+            self.places.push(place);
+        }
+        self.places.sort_unstable();
+        let length = self.places.len() as u32;
+        for same in self.places.chunk_by(u32::eq) {
+            self.runs[same[0] as usize].push(Posting { entry, count: same.len() as u32, length });
+            self.size += 5;
+        }
+        self.entries += 1;
+        self.length += self.places.len();
+    }
+
+    #[cold]
+    fn learn(&mut self, word: &str) -> u32 {
+        let place = *self.stems.entry(stem(word).into()).or_insert_with(|| {
+            self.runs.push(Run::default());
+            self.runs.len() as u32 - 1
+        });
+        self.words.insert(word.into(), place);
+        self.size += WORD_SIZE;
+        place
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.size >= BATCH
+    }
+}
+
+impl Tables {
+    pub(super) fn postings(&self, word: &str) -> Result<List> {
+        let select = "SELECT run FROM postings WHERE stem = ? ORDER BY first";
+        self.db.column(select, [stem(word)]).map(List)
+    }
+
+    pub(super) fn post(&self, batch: Batch) -> Result<()> {
+        /// A batch of fewer entries would leave runs too short to be worth a row each.
+        const SMALL: usize = 1000;
+        let Batch { stems, runs, entries, length, .. } = batch;
+        let mut stems = Vec::from_iter(stems);
+        stems.sort_unstable();
+        for (stem, place) in stems {
+            let newest = "SELECT run FROM postings WHERE stem = ? ORDER BY first DESC LIMIT 1";
+            let open: Option<Vec<u8>> = match entries < SMALL {
+                true => self.db.column(newest, [&*stem])?.pop(),
+                false => None,
+            };
+            let open = open.filter(|run| run.len() < RUN).unwrap_or_default();
+            self.write_runs(&stem, decode(&open).chain(decode(&runs[place as usize].bytes)))?;
+        }
+        let update = "UPDATE meta SET listed = listed + ?, words = words + ?";
+        self.db.run(update, [entries, length]).map(drop)
+    }
+
+    fn write_runs(&self, stem: &str, mut postings: impl Iterator<Item = Posting>) -> Result<()> {
+        while let Some(first) = postings.next() {
+            let mut run = Run::default();
+            run.push(first);
+            while let Some(next) = (run.bytes.len() < RUN).then(|| postings.next()).flatten() {
+                run.push(next);
+            }
+            let row = params![stem, first.entry, run.bytes];
+            self.db.run("REPLACE INTO postings VALUES (?, ?, ?)", row)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn batches_of_any_size_list_each_entry_once_and_in_order() {
+        let (tables, mut rng) = (Tables::in_memory().unwrap(), fastrand::Rng::with_seed(4));
+        let (mut entry, mut expected) = (0, Vec::new());
+        for size in [1, 1, 300, 2, 1500, 1, 700, 3] {
+            let mut batch = Batch::default();
+            for _ in 0..size {
+                entry += 1 << rng.u32(..34);
+                let (count, others) = (rng.u32(..3), rng.u32(..200));
+                let words = "swings ".repeat(count as usize) + &"bob ".repeat(others as usize);
+                batch.add(entry, &words);
+                expected.extend((count > 0).then_some(Posting {
+                    entry,
+                    count,
+                    length: count + others,
+                }));
+            }
+            tables.write(|| tables.post(batch)).unwrap();
+            let list = tables.postings("swinging").unwrap();
+            assert_eq!(
+                (list.len(), Vec::from_iter(list.iter())),
+                (expected.len(), expected.clone())
+            );
+        }
+        assert!(tables.postings("swing").unwrap().0.len() < 25, "small batches share a run");
+    }
+
+    #[test]
+    fn damaged_bytes_read_as_rising_entries() {
+        let mut rng = fastrand::Rng::with_seed(4);
+        for _ in 0..2000 {
+            let bytes: Vec<u8> = (0..rng.usize(..40)).map(|_| rng.u8(..) | rng.u8(..)).collect();
+            assert!(decode(&bytes).is_sorted_by_key(|posting| posting.entry));
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Following citations through a source's history, and back from a source to what cites it.
+
+use std::collections::{HashSet, VecDeque};
+
+use super::{Citation, Ledger, RecordId, Source, Story, Subject, Topic};
+use crate::store::{ArchivePath, Result};
+
+/// Where a citation leads today.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Followed {
+    /// To these lines of a registered revision, which hold the text that was cited.
+    To(Citation),
+    /// To the source at this path, in which the cited text changed.
+    Changed(ArchivePath),
+    Retired,
+    /// The path, or that revision of it, was never registered.
+    Unregistered,
+    Damaged(String),
+}
+
+impl Ledger<'_> {
+    /// `path` as it is registered, where only its other Unicode form is.
+    pub fn spelling(&self, path: &ArchivePath) -> Result<ArchivePath> {
+        let is_known =
+            |path| self.facts.about(&Subject::source(path)).map(|facts| !facts.is_empty());
+        for form in &path.other_forms() {
+            if is_known(form)? && !is_known(path)? {
+                return Ok(form.clone());
+            }
+        }
+        Ok(path.clone())
+    }
+
+    /// Follows a citation through accepted revisions and moves. Its lines come along only where
+    /// a change carried them, so accepting a revision never vouches for text that changed.
+    pub fn follow(&self, citation: &Citation) -> Result<Followed> {
+        self.follow_unless(citation, Source::damage)
+    }
+
+    /// Where a citation leads today, or else the citation as it was written.
+    pub fn where_now(&self, written: &Citation) -> Result<Citation> {
+        Ok(if let Followed::To(now) = self.follow(written)? { now } else { written.clone() })
+    }
+
+    fn follow_unless(
+        &self,
+        citation: &Citation,
+        obstacle: fn(&Source) -> Option<String>,
+    ) -> Result<Followed> {
+        let start = Citation { path: self.spelling(&citation.path)?, ..*citation };
+        let mut queue = VecDeque::from([(start, true)]);
+        let mut seen = HashSet::new();
+        let mut end = Followed::Unregistered;
+        while let Some((at, whole)) = queue.pop_front() {
+            if !seen.insert((at.clone(), whole)) {
+                continue;
+            }
+            let source = self.source(&at.path)?;
+            if let Some(damage) = obstacle(&source) {
+                return Ok(Followed::Damaged(damage));
+            }
+            if at.sha256.is_some() && source.revision() == at.sha256 {
+                if whole {
+                    return Ok(Followed::To(at));
+                }
+                end = Followed::Changed(at.path);
+                continue;
+            }
+            for (_, change) in source.changes() {
+                let from = change.from.as_ref();
+                match &change.to {
+                    _ if !from.is_some_and(|from| {
+                        from.path == at.path && Some(from.sha256) == at.sha256
+                    }) => {}
+                    None if end == Followed::Unregistered => end = Followed::Retired,
+                    None => {}
+                    Some(to) => {
+                        let same_bytes = Some(to.sha256) == at.sha256;
+                        let carried =
+                            at.lines.and_then(|lines| change.carried.get(&lines.to_string()));
+                        let lines = carried.copied().or(at.lines);
+                        let next =
+                            Citation { path: to.path.clone(), sha256: Some(to.sha256), lines };
+                        queue.push_back((next, whole && (same_bytes || carried.is_some())));
+                    }
+                }
+            }
+        }
+        Ok(end)
+    }
+
+    /// A source's path, and each path that it was moved from.
+    pub fn lineage(&self, source: &Source) -> Result<Vec<ArchivePath>> {
+        let earlier = |source: &Source| -> Vec<ArchivePath> {
+            source.changes().filter_map(|(_, change)| Some(change.from.clone()?.path)).collect()
+        };
+        let (mut lineage, mut queue) = (vec![source.path.clone()], earlier(source));
+        while let Some(path) = queue.pop() {
+            if !lineage.contains(&path) {
+                queue.extend(earlier(&self.source(&path)?));
+                lineage.push(path);
+            }
+        }
+        Ok(lineage)
+    }
+
+    /// The records that have cited a source under any of its paths.
+    pub fn may_cite(&self, source: &Source) -> Result<Vec<RecordId>> {
+        let mut ids = Vec::new();
+        for path in self.lineage(source)? {
+            for form in path.other_forms().iter().chain([&path]) {
+                ids.extend(self.mentions(&Subject::new(Topic::Cited, form.as_str()))?);
+            }
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        Ok(ids)
+    }
+
+    /// Each citation that leads to a source today: whose it is, and where it leads. A conflict
+    /// is looked past, so that the change which settles it can carry these citations.
+    pub fn citers(&self, source: &Source) -> Result<Vec<(Story, Citation, Followed)>> {
+        let mut citers = Vec::new();
+        for id in self.may_cite(source)? {
+            let Some(story) = self.story(&id)? else { continue };
+            for citation in &story.citations {
+                let followed = self.follow_unless(citation, Source::tampering)?;
+                let leads_to = match &followed {
+                    Followed::To(Citation { path, .. }) | Followed::Changed(path) => path,
+                    _ => &self.spelling(&citation.path)?,
+                };
+                if *leads_to == source.path {
+                    citers.push((story.clone(), citation.clone(), followed));
+                }
+            }
+        }
+        Ok(citers)
+    }
+}
