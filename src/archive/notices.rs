@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::RuleChange;
 use crate::contract::Pin;
 use crate::ledger::trust::Level;
-use crate::ledger::{Ledger, Subject};
+use crate::ledger::{Ledger, Place, Subject};
 use crate::store::text::count;
 use crate::store::{Result, Root};
 
@@ -42,6 +42,16 @@ pub fn unsealed(lines: usize, ledger: &Ledger<'_>) -> Option<Notice> {
         kind: "unsealed",
         message: format!("{} unsealed, so an edit would go unnoticed", count(lines, "ledger line")),
         hint: "another program wrote them; `custody seal` seals them",
+    })
+}
+
+/// Only `verify` gives this one: the index would have to keep count of every line.
+pub fn repeated(copies: &[&Place]) -> Option<Notice> {
+    let Place { file, line } = copies.first()?;
+    Some(Notice {
+        kind: "repeated",
+        message: format!("{} repeated, first at {file}:{line}", count(copies.len(), "ledger line")),
+        hint: "each counts once, but URM cannot index a record twice; `custody repair` sets the copies aside",
     })
 }
 

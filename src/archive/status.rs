@@ -123,7 +123,8 @@ impl Archive {
         let kept = lock.map(|_| rules.settings.kept(root));
 
         let ledger = Ledger::new(&memory)?;
-        let (mut survey, sources) = memory.survey()?;
+        let (surveyed, repeats) = rayon::join(|| memory.survey(), || memory.repeats());
+        let ((mut survey, sources), repeated) = (surveyed?, notices::repeated(&repeats));
         survey.problems.extend(damaged_lines);
         for seal in checkpoint {
             if ledger.seal(&Subject::seal(*seal))?.is_none() {
@@ -140,7 +141,7 @@ impl Archive {
         let states =
             sources.iter().zip(&probes).map(|(source, probe)| (&source.path, &probe.state));
         let drafts = &draft::pending(root, &ledger)?;
-        let status = Inputs {
+        let mut status = Inputs {
             root,
             env,
             rules: &rules,
@@ -149,10 +150,11 @@ impl Archive {
             drafts,
             survey,
         }
-        .status(states);
+        .status(states)?;
+        status.notices.extend(repeated);
         // Freeing millions of small values would take a good part of the whole run.
         rayon::spawn(move || drop(memory));
-        status
+        Ok(status)
     }
 }
 

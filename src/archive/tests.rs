@@ -69,11 +69,9 @@ fn the_index_agrees_with_the_files_after_any_change() {
             }
 
             let status = archive.status(&|_, _| {}).unwrap();
-            assert_eq!(
-                status,
-                archive.verify(&[], &|_, _| {}).unwrap(),
-                "seed {seed}, step {step}"
-            );
+            let mut verified = archive.verify(&[], &|_, _| {}).unwrap();
+            verified.notices.retain(|notice| notice.kind != "repeated");
+            assert_eq!(status, verified, "seed {seed}, step {step}");
             let (memory, _) = Memory::load(&archive.root);
             let ledger = Ledger::new(&memory).unwrap();
             for row in archive.read(|snapshot| snapshot.index.rows()).unwrap() {

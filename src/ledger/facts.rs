@@ -267,6 +267,24 @@ impl Memory {
     pub fn subjects(&self) -> impl Iterator<Item = &Subject> {
         self.0.keys()
     }
+
+    /// The place of each record or registration line that repeats an earlier one, in order.
+    pub fn repeats(&self) -> Vec<&Place> {
+        let mut repeats = Vec::new();
+        for facts in self.0.iter().filter(|(it, _)| it.topic.has_outcome()).map(|(_, facts)| facts)
+        {
+            let lines = || facts.iter().filter_map(|it| Some((it.fact.line_digest()?, &it.place)));
+            if lines().nth(1).is_some() {
+                let mut lines = Vec::from_iter(lines());
+                lines.sort_unstable();
+                repeats.extend(
+                    lines.windows(2).filter(|two| two[0].0 == two[1].0).map(|two| two[1].1),
+                );
+            }
+        }
+        repeats.sort_unstable();
+        repeats
+    }
 }
 
 impl Facts for Memory {

@@ -62,7 +62,11 @@ fn the_same_line_twice_is_one_record_and_repair_drops_the_copy() {
     lab.append(&file, &line);
     lab.append(REGISTRY, &registry);
     assert_eq!(lab.assert_whole(), before);
+    let place = format!("{file}:{}", lab.read(&file).lines().count());
+    let said = lab.text(&["verify"]);
+    assert!(said.contains(&format!("2 ledger lines repeated, first at {place}")), "{said}");
     assert_eq!(repaired(&lab).len(), 2);
+    assert!(!lab.text(&["verify"]).contains("repeated"));
     assert_eq!((lab.read(&file).matches(&line).count(), lab.read(REGISTRY)), (1, registry));
     assert_eq!(lab.show(&id)["evidence"], "intact");
 }

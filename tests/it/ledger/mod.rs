@@ -47,10 +47,11 @@ fn foreign(id: &str, kind: &str, payload: Value) -> Value {
 }
 
 impl Lab {
-    /// What `status` says, which must be just what `verify` says.
+    /// What `status` says, which must be just what `verify` says, less its notice of repeats.
     #[track_caller]
     fn health(&self) -> Value {
-        let (from_index, from_files) = (self.json(&["status"]), self.json(&["verify"]));
+        let (from_index, mut from_files) = (self.json(&["status"]), self.json(&["verify"]));
+        from_files.1["notices"].as_array_mut().unwrap().retain(|it| it["kind"] != "repeated");
         assert_eq!(from_index, from_files);
         let (code, health) = from_files;
         let fine = list(&health["problems"]).is_empty() && list(&health["alerts"]).is_empty();
