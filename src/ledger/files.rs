@@ -86,8 +86,34 @@ pub fn json_of(line: &[u8]) -> Result<Option<Json>, String> {
         _ if markers.iter().any(|marker| text.starts_with(marker)) => {
             Err("a merge conflict marker; the lines of both sides are loaded".to_owned())
         }
-        _ => text.parse().map(Some).map_err(|cause| format!("not a whole JSON line: {cause}")),
+        _ => match text.parse() {
+            Ok(Json::Array(_)) => Err(misshapen(ARRAY)),
+            Ok(json) => Ok(Some(json)),
+            Err(cause) => Err(other_form(text)
+                .map_or_else(|| format!("not a whole JSON line: {cause}"), misshapen)),
+        },
     }
+}
+
+const ARRAY: &str = "a JSON array";
+
+/// The form of file that a line which is no JSON seems to come from. It goes by the line alone,
+/// since the index reads only what is new in a file.
+fn other_form(line: &str) -> Option<&'static str> {
+    let is_object = |text: &str| matches!(text.parse(), Ok(Json::Object(_)));
+    let item = line.strip_prefix(['[', ',']).unwrap_or(line);
+    let item = item.strip_suffix([']', ',']).unwrap_or(item);
+    if item.is_empty() || is_object(item) {
+        Some(ARRAY)
+    } else if matches!(item, "{" | "}") || item.starts_with([' ', '\t', '"']) {
+        Some("pretty-printed JSON")
+    } else {
+        None
+    }
+}
+
+fn misshapen(form: &str) -> String {
+    format!("the file seems to be saved as {form}, but a ledger has one whole object on each line")
 }
 
 /// What one line of the file at `path` states, or why it is damaged.

@@ -118,6 +118,29 @@ fn a_ledger_file_in_utf_16_is_named_and_not_appended_to() {
 }
 
 #[test]
+fn a_ledger_file_saved_as_an_array_or_pretty_printed_is_named_and_comes_back_from_git() {
+    let (lab, id, file, _) = recorded();
+    lab.commit();
+    let original = lab.read(&file);
+    let lines = Vec::from_iter(original.lines());
+    let values = Vec::from_iter(lines.iter().map(|it| serde_json::from_str::<Value>(it).unwrap()));
+    for (text, form) in [
+        (format!("[{}]", lines.join(",")), "a JSON array"),
+        (format!("[{}]", lines.join(",\r\n")), "a JSON array"),
+        (format!("{:#}", json!(values)), "a JSON array"),
+        (values.iter().map(|value| format!("{value:#}\n")).collect(), "pretty-printed JSON"),
+    ] {
+        lab.write(&file, text);
+        let health = lab.health();
+        let first = list(&health["problems"]).iter().find(|it| it["file"] == file).unwrap();
+        assert!(string(&first["message"]).contains(&format!("saved as {form}")), "{first}");
+        assert!(!health.to_string().contains("cut short"), "{health:#}");
+    }
+    repaired(&lab);
+    assert_eq!(lab.show(&id)["evidence"], "intact");
+}
+
+#[test]
 fn a_broken_draft_is_a_problem_that_repair_sets_aside() {
     let lab = Lab::new();
     let [good, bad] =
