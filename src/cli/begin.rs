@@ -60,9 +60,36 @@ pub struct Screen {
 }
 
 impl Screen {
+    /// These options, with `earlier` ones where they say nothing.
+    pub fn over(self, earlier: Self) -> Self {
+        Self {
+            theme: self.theme.or(earlier.theme),
+            keymap: self.keymap.or(earlier.keymap),
+            ascii: self.ascii || earlier.ascii,
+            poll: self.poll || earlier.poll,
+        }
+    }
+
+    /// Says on stderr which options were given in vain.
+    pub fn pass_over(&self, ui: &Ui) {
+        let options = [
+            ("--theme", self.theme.is_some()),
+            ("--keymap", self.keymap.is_some()),
+            ("--ascii", self.ascii),
+            ("--poll", self.poll),
+        ];
+        let given = Vec::from_iter(options.into_iter().filter_map(|(it, is)| is.then_some(it)));
+        if !given.is_empty() {
+            let mut doc = Doc::default();
+            doc.warnings(&[format!("ignoring {}, since the TUI does not open", given.join(", "))]);
+            ui.aside(&doc);
+        }
+    }
+
     /// Opens the TUI, or prints the status where there is no terminal for one.
     pub fn open(self, ui: &Ui) -> Outcome {
         if ui.json || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+            self.pass_over(ui);
             return health::Command::Status.run(ui);
         }
         let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
@@ -85,7 +112,8 @@ impl Screen {
 impl Command {
     pub fn run(self, ui: &Ui) -> Outcome {
         match self {
-            Self::Demo { into: Some(folder), .. } => {
+            Self::Demo { into: Some(folder), screen } => {
+                screen.pass_over(ui);
                 let root = archive::demo(&ui.folder.join(folder), &ui.env)?;
                 let path = root.path().display();
                 ui.reply(&json!({ "root": path.to_string() }), || {

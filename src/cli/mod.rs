@@ -106,7 +106,13 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
     };
     let ui = Ui::new(cli.folder, cli.json);
     let outcome = match cli.command {
-        Some(command) => command.run(&ui),
+        Some(Command::Begin(begin::Command::Demo { into, screen })) => {
+            begin::Command::Demo { into, screen: screen.over(cli.screen) }.run(&ui)
+        }
+        Some(command) => {
+            cli.screen.pass_over(&ui);
+            command.run(&ui)
+        }
         None => cli.screen.open(&ui),
     };
     ui.exit(outcome)

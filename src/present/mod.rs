@@ -70,6 +70,10 @@ impl Doc {
         }
     }
 
+    pub fn warnings(&mut self, warnings: &[String]) {
+        warnings.iter().for_each(|warning| _ = self.line().badge(DOUBT, warning).hanging(2));
+    }
+
     pub fn problem(&mut self, problem: &Problem) {
         let place = format!("{}:{}", problem.file, problem.line);
         self.line().badge(BAD, place).plain("  ").plain(&problem.message).hanging(2);

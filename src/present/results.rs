@@ -148,8 +148,4 @@ impl Doc {
             self.line().dim(format_args!("  and {} more", paths.len() - LISTED));
         }
     }
-
-    fn warnings(&mut self, warnings: &[String]) {
-        warnings.iter().for_each(|warning| _ = self.line().badge(DOUBT, warning).hanging(2));
-    }
 }

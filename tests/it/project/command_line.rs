@@ -34,6 +34,20 @@ fn global_options_work_after_the_command_and_paths_follow_the_folder() {
 }
 
 #[test]
+fn an_option_of_the_tui_reaches_it_or_is_said_to_be_ignored() {
+    let lab = Lab::sample();
+    let plain = lab.command(&["status"]).output().unwrap();
+    assert_eq!((plain.status.code(), &plain.stderr[..]), (Some(1), &b""[..]));
+    for command in [&["status"][..], &[]] {
+        let output = lab.command(&["--theme", "x", "--poll"]).args(command).output().unwrap();
+        assert_eq!((output.status, &output.stdout), (plain.status, &plain.stdout));
+        assert!(String::from_utf8(output.stderr).unwrap().contains("ignoring --theme, --poll"));
+    }
+    assert!(lab.text(&["demo", "--ascii", "--into", "../other"]).contains("ignoring --ascii"));
+    Terminal::open(&lab, &["--poll", "demo"], (120, 40), &[]).wait_for("polling");
+}
+
+#[test]
 fn output_is_coloured_at_a_terminal_plain_in_a_pipe_and_quiet_in_a_closed_one() {
     let lab = Lab::sample();
     assert!(!lab.text(&["log"]).contains('\x1b'));
