@@ -73,7 +73,7 @@ impl Rules {
         }
     }
 
-    /// The contract's checks, and one for all else that governs a write.
+    /// The contract's checks, one for all else that governs a write, and any warning.
     pub fn checks(&self) -> Vec<Check> {
         let ours: Vec<&Problem> =
             self.problems.iter().filter(|p| !self.contract.problems.contains(p)).collect();
@@ -90,7 +90,18 @@ impl Rules {
             }
         };
         let own = Check { id: "CUS-006".to_owned(), status, message, hint: hint.to_owned() };
-        self.contract.checks.iter().cloned().chain([own]).collect()
+        self.contract.checks.iter().cloned().chain([own]).chain(self.warning()).collect()
+    }
+
+    /// Names the feature files that enforce nothing. They stop no write.
+    pub fn warning(&self) -> Option<Check> {
+        let files = &self.rulebook.empty_files;
+        (!files.is_empty()).then(|| Check {
+            id: "CUS-007".to_owned(),
+            status: contract::Status::Warn,
+            message: format!("no scenario, and so no constraint, is in {}", files.join(", ")),
+            hint: "bring the scenarios back from git, or delete the file".to_owned(),
+        })
     }
 
     /// No closed contract, no write.

@@ -63,12 +63,14 @@ impl Command {
             Self::Check => check(ui),
             Self::Rules => {
                 let mut archive = ui.archive()?;
-                let (rules, problems) = archive.read(|snapshot| {
-                    Ok((snapshot.enforcement()?, snapshot.rules().problems.clone()))
+                let (rules, problems, warning) = archive.read(|snapshot| {
+                    let loaded = snapshot.rules();
+                    Ok((snapshot.enforcement()?, loaded.problems.clone(), loaded.warning()))
                 })?;
                 ui.reply(&rules, || present::contract::rules(&rules))?;
                 let mut aside = Doc::default();
                 problems.iter().for_each(|problem| aside.problem(problem));
+                warning.iter().for_each(|check| present::contract::check(&mut aside, check));
                 ui.aside(&aside);
                 Ok(problems.is_empty()
                     && rules.iter().all(|rule| rule.report.status != RuleStatus::Failing))

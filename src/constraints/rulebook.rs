@@ -23,6 +23,8 @@ pub struct Known {
 pub struct Rulebook {
     /// Any of these makes the contract `INCOMPLETE`.
     pub problems: Vec<Problem>,
+    /// Feature files with neither a scenario nor a list, as when one was emptied by a slip.
+    pub empty_files: Vec<String>,
     /// Every file that was read.
     pub files: Vec<ArchivePath>,
     pub glossary: Glossary,
@@ -116,6 +118,9 @@ impl Rulebook {
             if name.ends_with(".feature") {
                 if let Some(source) = self.read(root, &path, Some("the contract")) {
                     let feature = gherkin::parse(&path, &source, &mut self.problems);
+                    if feature.scenarios.is_empty() && feature.background.is_empty() {
+                        self.empty_files.push(path.clone());
+                    }
                     features.push((path, feature));
                 }
             } else if name.ends_with(".feature.txt")

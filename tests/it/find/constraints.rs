@@ -232,3 +232,22 @@ fn a_step_that_is_not_understood_stops_every_write() {
     lab.refused(&["record", "--yes", "--summary", "The fit converged"], "own.feature:6");
     assert_eq!(lab.ok(&["primer"])["contract"], "INCOMPLETE");
 }
+
+#[test]
+fn an_emptied_feature_file_is_warned_of_and_stops_nothing() {
+    const FILE: &str = "memory/constraints/voice.feature";
+    let lab = Lab::new();
+    let warning = || {
+        let checks = lab.ok(&["check"])["checks"].take();
+        checks.as_array().unwrap().iter().find(|check| check["id"] == "CUS-007").cloned()
+    };
+    assert_eq!(warning(), None, "the starter's file of lists has no scenario, and is fine");
+    for text in ["", "Feature: Voice\n\n  # Scenario: Later\n"] {
+        lab.write(FILE, text);
+        let warning = warning().unwrap();
+        assert!(warning["status"] == "WARN" && string(&warning["message"]).ends_with(FILE));
+        let rules = lab.command(&["rules"]).output().unwrap();
+        assert!(rules.status.success() && String::from_utf8(rules.stderr).unwrap().contains(FILE));
+        lab.record("The rod is rigid", &[]);
+    }
+}
