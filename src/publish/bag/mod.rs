@@ -1,15 +1,21 @@
 //! A BagIt 1.0 bag (RFC 8493): exact copies of files, with their digests, for deposit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use jiff::civil::Date;
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::store::error::Doing;
 use crate::store::{ArchivePath, Digest, Error, Progress, Result, Root, files, text};
+
+/// More than there are cores: they mostly wait for syncs, which a disk serves together.
+const COPIERS: usize = 32;
 
 /// What `bag-info.txt` says.
 #[derive(Debug, Clone)]
@@ -69,28 +75,38 @@ fn copy_payload<'a>(
     data: &Path,
     progress: Progress,
 ) -> Result<(Digests<'a>, u64)> {
-    let size = |path| root.open(path).map(|(_, metadata)| metadata.len());
-    let sizes = files.iter().map(|(path, _)| Ok((path, size(path).doing(format!("read {path}"))?)));
-    let total = sizes.collect::<Result<BTreeMap<_, _>>>()?.values().sum();
-    fs::create_dir(data).doing("make the bag's data folder")?;
+    let paths: BTreeSet<&ArchivePath> = files.iter().map(|(path, _)| path).collect();
+    let size =
+        |path: &&ArchivePath| Ok(root.open(path).doing(format_args!("read {path}"))?.1.len());
+    let total = paths.iter().map(size).sum::<Result<u64>>()?;
+    // Each comes after the one that holds it, and the first is `data` itself.
+    let above = paths.iter().flat_map(|path| Path::new(path.folder()).ancestors());
+    let folders: BTreeSet<PathBuf> =
+        above.map(|folder| data.join(folder)).chain([data.to_owned()]).collect();
+    folders.iter().try_for_each(fs::create_dir).doing("make the bag's folders")?;
 
-    let (mut digests, mut done, mut buffer) = (Digests::new(), 0, vec![0; 1 << 18]);
-    for (path, expected) in files {
-        if !digests.contains_key(path) {
-            let advance = |length| {
-                done += length;
-                progress(done, total);
-            };
-            let copied = copy(root, path, data, &mut buffer, advance);
-            digests.insert(path, copied.doing(format_args!("copy {path} into the bag"))?);
-        }
-        if digests.get(path) != Some(expected) {
+    let done = AtomicU64::new(0);
+    let advance = |length| progress(done.fetch_add(length, Ordering::Relaxed) + length, total);
+    let copy_one = |buffer: &mut Vec<u8>, &path: &&'a ArchivePath| {
+        let digest = copy(root, path, data, buffer, advance);
+        Ok((path, digest.doing(format_args!("copy {path} into the bag"))?))
+    };
+    let copiers = ThreadPoolBuilder::new().num_threads(COPIERS).build();
+    let digests = copiers.map_err(io::Error::other).doing("start copying")?.install(|| {
+        let digests: Digests =
+            paths.par_iter().map_init(|| vec![0; 1 << 18], copy_one).collect::<Result<_>>()?;
+        let synced = folders.par_iter().try_for_each(|folder| files::sync_folder(folder));
+        synced.doing("sync the bag's folders").map(|()| digests)
+    })?;
+
+    match files.iter().find(|(path, expected)| digests.get(path) != Some(expected)) {
+        None => Ok((digests, done.into_inner())),
+        Some((path, _)) => {
             let message = format!("{path} changed while the bag was being made");
             let hint = "see `custody verify`, then make the bag again";
-            return Err(Error::refused("drifted", message, hint));
+            Err(Error::refused("drifted", message, hint))
         }
     }
-    Ok((digests, done))
 }
 
 /// Hashes the very bytes that it copies, so a file that changes meanwhile cannot slip through.
@@ -102,7 +118,6 @@ fn copy(
     advance: impl FnMut(u64),
 ) -> io::Result<Digest> {
     let (from, _) = root.open(path)?;
-    fs::create_dir_all(data.join(path.folder()))?;
     let to = File::create_new(data.join(path.as_str()))?;
     let digest = Digest::of_stream(Tee { from, to: &to, advance }, buffer)?;
     to.sync_all()?;

@@ -223,6 +223,24 @@ fn what_killed_writers_leave_neither_piles_up_nor_reaches_git() {
 }
 
 #[test]
+fn a_bag_syncs_each_file_and_folder_and_is_not_made_if_a_sync_fails() {
+    let (lab, bag) = (Lab::new(), ["bag", "bag"]);
+    let (few, _) = rehearse(&lab, &bag, false);
+    (0..40).for_each(|n| lab.write(&format!("runs/deep/er/{n}.csv"), PERIOD));
+    lab.ok(&["add", "runs", "--yes"]);
+    let (many, _) = rehearse(&lab, &bag, false);
+    assert_eq!(many - few, 2 * (40 + 2), "each is written or made, and then synced");
+
+    // The very last step syncs the folder that the finished bag lies in.
+    for at in (few..many - 1).step_by(7) {
+        let lab = Lab::copy_of(&lab.root);
+        let output = Fault { kind: "once", at, with_index: false }.run(&lab, &bag);
+        assert_eq!(output.status.code(), Some(2), "step {at}: {output:?}");
+        assert!(!lab.root.join("bag").exists() && leftovers(&lab).is_empty(), "step {at}");
+    }
+}
+
+#[test]
 fn init_is_finished_by_running_it_again() {
     let (steps, whole) = rehearse(&Lab::empty(), &["init"], false);
     let contents =
