@@ -65,6 +65,7 @@ pub struct Watcher {
     /// Absent while polling.
     system: Option<RecommendedWatcher>,
     signals: Receiver<Signal>,
+    /// Keeps the channel connected, so that `wait` sleeps even once every other sender is gone.
     _open: Sender<Signal>,
     watched: BTreeSet<String>,
     /// Folders that hold what some link leads to. A change there is reported under another name.
@@ -239,13 +240,8 @@ impl Watcher {
 /// A network mount accepts a watch, and then says nothing of what other machines do.
 #[cfg(target_os = "linux")]
 fn is_remote(root: &Root) -> bool {
-    rustix::fs::statfs(root.path()).is_ok_and(|found| is_remote_type(found.f_type as u32))
-}
-
-/// NFS, SMB, CIFS, SMB2, 9P (as under WSL), FUSE, Ceph, AFS and Lustre, by `linux/magic.h`.
-#[cfg(target_os = "linux")]
-fn is_remote_type(magic: u32) -> bool {
-    [
+    // NFS, SMB, CIFS, SMB2, 9P (as under WSL), FUSE, Ceph, AFS and Lustre, by `linux/magic.h`.
+    const REMOTE: [u32; 9] = [
         0x6969,
         0x517b,
         0xff53_4d42,
@@ -255,8 +251,8 @@ fn is_remote_type(magic: u32) -> bool {
         0x00c3_6400,
         0x5346_414f,
         0x0bd0_0bd0,
-    ]
-    .contains(&magic)
+    ];
+    rustix::fs::statfs(root.path()).is_ok_and(|found| REMOTE.contains(&(found.f_type as u32)))
 }
 
 #[cfg(not(target_os = "linux"))]
