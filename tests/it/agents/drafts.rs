@@ -64,18 +64,18 @@ fn a_proposed_correction_takes_effect_only_when_approved() {
     let mut client = lab.mcp(&[]);
     let set = json!({"summary": "The bob weighs 47 g", "bob.grams": 47});
     let proposed = client.ok(CORRECT, json!({"record_id": id, "reason": "Misread", "set": set}));
-    assert_eq!(lab.ok(&["show", &id])["state"], "current");
+    assert_eq!(lab.show(&id)["state"], "current");
     for draft in proposed["drafts"].as_array().unwrap() {
         lab.ok(&["approve", &string(&draft["draft_id"]), "--yes"]);
     }
-    assert_eq!(lab.ok(&["show", &id])["current"]["payload"]["bob"]["grams"], 47);
+    assert_eq!(lab.show(&id)["current"]["payload"]["bob"]["grams"], 47);
     let found = &client.ok(SEARCH, json!({"query": "bob weighs"}))["results"][0];
     assert!(found["state"] == "corrected" && string(&found["summary"]).contains("47 g"), "{found}");
     client.fails(CORRECT, json!({"record_id": id, "reason": "Why"}), "exactly one");
     let withdrawal =
         client.ok(CORRECT, json!({"record_id": id, "reason": "Bad scale", "withdraw": true}));
     lab.ok(&["approve", &string(&withdrawal["draft_id"]), "--yes"]);
-    assert_eq!(lab.ok(&["show", &id])["state"], "withdrawn");
+    assert_eq!(lab.show(&id)["state"], "withdrawn");
 }
 
 #[test]

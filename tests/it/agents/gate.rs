@@ -3,23 +3,21 @@
 use serde_json::{Value, json};
 
 use super::client::{FETCH, GATE, SEARCH};
-use crate::support::{Lab, PERIOD, string};
+use crate::support::{Lab, PERIOD, SOURCE, column, string};
 
-const PATH: &str = "runs/period.csv";
 const CITE: [&str; 2] = ["--cite", "runs/period.csv:4"];
 
 /// The codes with which `custody gate` blocks a claim.
 #[track_caller]
 fn blocks(lab: &Lab, claim: &str, records: &[&str]) -> Vec<String> {
     let (exit, reply) = lab.json(&[&["gate", "--claim", claim, "--record"], records].concat());
-    let codes: Vec<_> =
-        reply["reasons"].as_array().unwrap().iter().map(|r| string(&r["code"])).collect();
+    let codes = column(&reply["reasons"], "code");
     assert_eq!(exit, i32::from(!codes.is_empty()), "{reply}");
     codes
 }
 
 fn correct(lab: &Lab, id: &str, assignment: &str) {
-    lab.ok(&["correct", id, "--set", assignment, "--reason", "Misread", "--yes"]);
+    lab.decide(&["correct", id, "--set", assignment]);
 }
 
 #[test]
@@ -41,7 +39,7 @@ fn a_candidate_holds_all_that_the_fetch_needs_and_calls_are_logged() {
         "eligible"
     );
 
-    lab.write(PATH, PERIOD.replace("2.0070", "2.0700"));
+    lab.write(SOURCE, PERIOD.replace("2.0070", "2.0700"));
     let withheld = client.ok(FETCH, wanted.clone());
     assert!(withheld["integrity_status"] == "mismatched" && withheld.get("content").is_none());
     let mut insisted = wanted;
@@ -57,7 +55,7 @@ fn the_rules_of_urm_hold() {
     let lab = Lab::new();
     let ids = ["Slow at 5 degrees", "Row four is sound"].map(|summary| lab.record(summary, &CITE));
     let mut client = lab.mcp(&[]);
-    let [one, two] = ids.map(|id| client.reference(&id, PATH, 4));
+    let [one, two] = ids.map(|id| client.reference(&id, SOURCE, 4));
     let changed = |key: &str, value: Value| {
         let mut reference = one.clone();
         reference[key] = value;
@@ -85,7 +83,7 @@ fn a_mismatch_is_remembered_past_any_number_of_fetches_until_it_is_mended() {
     lab.write("decay.csv", "0.031\n");
     let ids = [lab.record("Slow", &CITE), lab.record("Damped", &["--cite", "decay.csv:1"])];
     let mut client = lab.mcp(&[]);
-    let sound = (0..510).map(|_| client.reference(&ids[0], PATH, 4)).last().unwrap();
+    let sound = (0..510).map(|_| client.reference(&ids[0], SOURCE, 4)).last().unwrap();
     lab.write("decay.csv", "0.013\n");
     client.reference(&ids[1], "decay.csv", 1);
     assert_eq!(client.gate("Slow", &[&sound])["block_reason"], "OMITTED-MISMATCHED-EVIDENCE");
@@ -98,12 +96,12 @@ fn lines_carried_through_a_revision_and_a_move_are_intact() {
     let lab = Lab::new();
     let id = lab.record("The period is 2.007 s", &CITE);
     let mut client = lab.mcp(&[]);
-    let before = client.reference(&id, PATH, 4);
-    lab.write(PATH, format!("# first rig\n{PERIOD}"));
-    lab.ok(&["accept", PATH, "--reason", "A heading", "--yes"]);
-    std::fs::rename(lab.root.join(PATH), lab.root.join("period.csv")).unwrap();
-    lab.ok(&["move", PATH, "period.csv", "--yes"]);
-    let after = client.reference(&id, PATH, 4);
+    let before = client.reference(&id, SOURCE, 4);
+    lab.write(SOURCE, format!("# first rig\n{PERIOD}"));
+    lab.ok(&["accept", SOURCE, "--reason", "A heading", "--yes"]);
+    lab.rename(SOURCE, "period.csv");
+    lab.ok(&["move", SOURCE, "period.csv", "--yes"]);
+    let after = client.reference(&id, SOURCE, 4);
     assert_eq!((&after["path"], &after["start_line"]), (&json!("period.csv"), &json!(5)));
     for reference in [before, after] {
         assert_eq!(client.gate("It is 2.007 s", &[&reference])["status"], "eligible");

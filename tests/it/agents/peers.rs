@@ -1,4 +1,4 @@
-//! `custody mcp` beside URM, and under the official client. Run with `--nocapture` for the tables.
+//! `custody mcp` beside URM, and under the official client.
 
 use serde_json::json;
 
@@ -53,16 +53,18 @@ fn every_tool_of_urm_is_here_with_its_arguments() {
 #[test]
 #[ignore = "needs URM"]
 fn the_two_gates_side_by_side() {
-    println!("| State | Right answer | URM | `custody` |\n|---|---|---|---|");
+    let mut table = String::new();
     for (state, code) in STATES {
         let right = if code.is_some() { "blocked" } else { "eligible" };
         let [theirs, ours] = [ask(state, urm), ask(state, |lab| lab.mcp(&[]))].map(|reply| {
             let status = reply["status"].as_str().unwrap();
             if status == right { status.to_owned() } else { format!("**{status}**") }
         });
-        println!("| {state} | {right} | {theirs} | {ours} |");
+        table += &format!("| {state} | {right} | {theirs} | {ours} |\n");
         assert_eq!(ours, right);
     }
+    let manual = std::fs::read_to_string(project().join("docs/agents.md")).unwrap();
+    assert!(manual.contains(&table), "the manual should say:\n{table}");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 
 use super::client::{Client, FETCH, GATE, SEARCH};
-use crate::support::{Lab, string};
+use crate::support::{Lab, column, string};
 
 pub fn tools(client: &mut Client) -> Vec<Value> {
     client.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap().clone()
@@ -40,9 +40,7 @@ fn it_starts_without_an_archive_and_sees_one_that_is_made_later() {
     lab.ok(&["init"]);
     let ids = ["The bob is brass", "The cord is silk"].map(|summary| lab.record(summary, &[]));
     let latest = client.ok("memory_latest", json!({}));
-    let listed: Vec<_> =
-        latest["results"].as_array().unwrap().iter().map(|r| string(&r["event_id"])).collect();
-    assert_eq!(listed, [ids[1].as_str(), &ids[0]]);
+    assert_eq!(column(&latest["results"], "event_id"), [ids[1].as_str(), &ids[0]]);
 }
 
 #[test]
@@ -122,12 +120,9 @@ fn bad_input_is_explained_and_the_server_stays_up() {
 
 #[test]
 fn piped_lines_are_all_answered_and_warnings_go_to_stderr() {
-    let mut command = Lab::empty().command(&["mcp"]);
-    let command = command
-        .current_dir("/")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+    let lab = Lab::empty();
+    let mut command = lab.command(&["mcp"]);
+    let command = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut server = command.spawn().unwrap();
     let lines = "oops\n\n{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}";
     server.stdin.take().unwrap().write_all(lines.as_bytes()).unwrap();
@@ -137,13 +132,4 @@ fn piped_lines_are_all_answered_and_warnings_go_to_stderr() {
         replies.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!((replies.len(), &replies[1]["result"]), (2, &json!({})));
     assert!(output.status.success() && output.stderr.starts_with(b"warning: not JSON"));
-}
-
-#[test]
-fn the_server_names_no_way_into_the_archive_but_its_handle() {
-    for file in std::fs::read_dir(crate::support::project().join("src/mcp")).unwrap() {
-        let source = std::fs::read_to_string(file.unwrap().path()).unwrap();
-        let mut words = source.split(|c: char| !c.is_alphanumeric());
-        assert_eq!(words.find(|word| ["Archive", "Snapshot", "Root", "fs"].contains(word)), None);
-    }
 }

@@ -97,7 +97,7 @@ fn a_receipt_needs_as_much_of_a_person_as_an_approval() {
 
     let mut terminal = Terminal::open(&lab, &["approve", &id, "--receipt-only"], (120, 40), &[]);
     terminal.wait_for("[y/N]");
-    terminal.press("y\r").wait_for("Issued");
+    terminal.press("y\r").wait_for("good once until");
     let screen = terminal.text();
     let receipt = screen.split_whitespace().find(|word| word.starts_with("receipt_")).unwrap();
     assert_eq!(client.ok(COMMIT, with(&draft, receipt))["status"], "committed");

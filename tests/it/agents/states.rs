@@ -3,9 +3,7 @@
 use serde_json::{Value, json};
 
 use super::client::{Client, GATE};
-use crate::support::{Lab, PERIOD, string};
-
-const PATH: &str = "runs/period.csv";
+use crate::support::{Lab, PERIOD, SOURCE, string};
 
 /// Each with the code that must block it, if one must.
 pub const STATES: [(&str, Option<&str>); 12] = [
@@ -41,29 +39,27 @@ pub fn ask(state: &str, start: impl Fn(&Lab) -> Client) -> Value {
     let id = string(
         &lab.ok(&["record", "record.json", "--cite", "runs/period.csv:4", "--yes"])["record_id"],
     );
-    let decide =
-        |words: &[&str]| _ = lab.ok(&[words, &["--reason", "Timed again", "--yes"]].concat());
     match state {
-        "withdrawn" => decide(&["withdraw", &id]),
-        "superseded" => decide(&["supersede", &id, "--by", &other]),
-        "corrected" => decide(&["correct", &id, "--set", "seconds=2.007"]),
+        "withdrawn" => _ = lab.decide(&["withdraw", &id]),
+        "superseded" => _ = lab.decide(&["supersede", &id, "--by", &other]),
+        "corrected" => _ = lab.decide(&["correct", &id, "--set", "seconds=2.007"]),
         _ => {}
     }
     let mut client = start(&lab);
-    let mut reference = client.reference(&id, PATH, 4);
+    let mut reference = client.reference(&id, SOURCE, 4);
     match state {
-        "file changed" => lab.write(PATH, PERIOD.replace("2.0070", "2.0700")),
-        "lines shifted" => lab.write(PATH, format!("# second rig\n{PERIOD}")),
+        "file changed" => lab.write(SOURCE, PERIOD.replace("2.0070", "2.0700")),
+        "lines shifted" => lab.write(SOURCE, format!("# second rig\n{PERIOD}")),
         "path reused" => {
-            lab.write(PATH, "mass,period\n1,1.1\n2,1.2\n3,1.3\n");
-            decide(&["accept", PATH]);
+            lab.write(SOURCE, "mass,period\n1,1.1\n2,1.2\n3,1.3\n");
+            lab.decide(&["accept", SOURCE]);
         }
         "stale index" => _ = lab.record("The cord is silk", &[]),
         "unregistered" => {
             lab.write("runs/copy.csv", PERIOD);
             reference["path"] = json!("runs/copy.csv");
         }
-        "missing" => lab.remove(PATH),
+        "missing" => lab.remove(SOURCE),
         "mismatch omitted" => {
             lab.write("runs/decay.csv", "ratio\n0.013\n");
             client.reference(&other, "runs/decay.csv", 2);

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{approved, column, import};
-use crate::support::Lab;
+use super::{approved, import};
+use crate::support::{Lab, column};
 
 #[test]
 fn the_audit_counts_by_agent_and_a_correction_clears_a_finding() {
@@ -29,11 +29,8 @@ fn the_audit_counts_by_agent_and_a_correction_clears_a_finding() {
     assert_eq!(audit["by_kind"]["observation"]["interval"], json!([0.1582, 0.7495]));
     assert!(lab.text(&["audit"]).contains("3 of 7 records contaminated"));
 
-    let reason = ["--reason", "The audit found it", "--yes"];
-    lab.ok(
-        &[&["correct", "observation_0", "--set", "summary=Run 3 is dropped"], &reason[..]].concat()
-    );
-    lab.ok(&[&["withdraw", "observation_2", "observation_3"], &reason[..]].concat());
+    lab.decide(&["correct", "observation_0", "--set", "summary=Run 3 is dropped"]);
+    lab.decide(&["withdraw", "observation_2", "observation_3"]);
     assert_eq!(lab.ok(&["audit"])["rate"], 0.0);
 }
 

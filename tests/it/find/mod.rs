@@ -2,6 +2,7 @@
 
 mod audit;
 mod constraints;
+mod own_rules;
 mod primer;
 mod search;
 mod semantic;
@@ -9,17 +10,25 @@ mod upkeep;
 
 use serde_json::{Value, json};
 
-use crate::support::{Lab, string};
-
-/// One text field of each item of a list. A null is the empty text.
-fn column(list: &Value, key: &str) -> Vec<String> {
-    let text = |item: &Value| item[key].as_str().unwrap_or_default().to_owned();
-    list.as_array().unwrap_or_else(|| panic!("{list} is no list")).iter().map(text).collect()
-}
+use crate::support::{Lab, column, string};
 
 /// The ids that a lexical search finds.
 fn found(lab: &Lab, query: &str) -> Vec<String> {
     column(&lab.ok(&["search", "--", query]), "record_id")
+}
+
+/// The rules that refuse a draft.
+#[track_caller]
+fn refusing(lab: &Lab, summary: &str, more: &[&str]) -> Vec<String> {
+    let reply = lab.exits(1, &[&["propose", "--summary", summary], more].concat());
+    assert_eq!(reply["status"], "refused");
+    column(&reply["violations"], "rule")
+}
+
+/// What `rules` says of one invariant.
+fn rule(lab: &Lab, id: &str) -> Value {
+    let (_, rules) = lab.json(&["rules"]);
+    rules.as_array().unwrap().iter().find(|rule| rule["rule"] == id).unwrap().clone()
 }
 
 /// An agent's record, approved.

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{approved, column, import};
-use crate::support::Lab;
+use super::{approved, import, rule};
+use crate::support::{Lab, column};
 
 fn left_out<'a>(primer: &'a Value, rule: &str) -> &'a Value {
     let mut reasons = primer["left_out"].as_array().unwrap().iter();
@@ -31,11 +31,7 @@ fn sessions_in_which_all_was_positive_get_two_places() {
         let (agent, affect) = (format!("agent-{name}"), format!("affect={affect}"));
         approved(&lab, summary, &["--agent", &agent, "--session", name, "--set", &affect])
     };
-    let status = || {
-        let rules = lab.ok(&["rules"]);
-        rules.as_array().unwrap().iter().find(|it| it["rule"] == "DI-014").unwrap()["status"]
-            .clone()
-    };
+    let status = || rule(&lab, "DI-014")["status"].take();
     assert_eq!(status(), "no_data");
     let ids = ["a", "b", "c"].map(|name| write(name, "The period is steady", "positive"));
     assert_eq!(status(), "enforced");

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{column, found, import};
-use crate::support::{Lab, string};
+use super::{found, import};
+use crate::support::{Lab, column, string};
 
 const NOTES: &str =
     "# Rig\n\nThe bob is brass.\nThe clamp is steel.\n\n## Air\n\nA draught moved it.\n";
@@ -99,7 +99,7 @@ fn ids_are_found_and_approvals_are_not() {
     for query in [&id, &id[..id.len() - 3], &format!("see {id}, please")] {
         assert_eq!(found(&lab, query)[0], id, "{query}");
     }
-    let approval = string(&lab.ok(&["show", &id])["record"]["approval_refs"][0]);
+    let approval = string(&lab.show(&id)["record"]["approval_refs"][0]);
     assert_eq!(found(&lab, &approval), [""; 0]);
 }
 
@@ -147,7 +147,7 @@ fn passages_follow_a_source_that_is_accepted_moved_and_retired() {
 fn a_status_keeps_only_its_records() {
     let lab = with_notes();
     let id = lab.record("The weight is an alloy", &["--cite", "notes.md:3"]);
-    let status = string(&lab.ok(&["show", &id])["record"]["status"]);
+    let status = string(&lab.show(&id)["record"]["status"]);
     let with =
         |status| column(&lab.ok(&["search", "brass draught", "--status", status]), "record_id");
     assert_eq!((with(&status), with("refuted")), (vec![id], vec![]));

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::constraints::with_own_rule;
-use crate::support::{Lab, string};
+use super::own_rules::with_own_rule;
+use crate::support::{Lab, reply, string};
 
 const PARAPHRASES: &str = r#"Feature: Our own rules
 
@@ -26,7 +26,7 @@ const PARAPHRASES: &str = r#"Feature: Our own rules
 fn with_model_in(lab: &Lab, arguments: &[&str]) -> (i32, Value) {
     let mut command = lab.command(&[&["--json"], arguments].concat());
     let output = command.env("CUSTODY_MODEL", lab.root.join("model")).output().unwrap();
-    (output.status.code().unwrap(), serde_json::from_slice(&output.stdout).unwrap())
+    (output.status.code().unwrap(), reply(&output))
 }
 
 #[test]
@@ -60,9 +60,9 @@ fn a_constraint_that_names_an_absent_model_refuses() {
 mod with_the_model {
     use serde_json::json;
 
-    use super::super::{column, import};
+    use super::super::import;
     use super::*;
-    use crate::support::project;
+    use crate::support::{column, project};
 
     #[test]
     #[ignore = "needs the model in CUSTODY_MODEL"]

@@ -7,7 +7,7 @@ use std::process::Stdio;
 use serde_json::json;
 
 use super::{IMPORTED, found, import};
-use crate::support::Lab;
+use crate::support::{Lab, list, reply};
 
 const TABLES: &str = ".custody/search.sqlite";
 
@@ -86,8 +86,6 @@ fn many_first_searches_at_once_each_find_everything() {
         search.stdout(Stdio::piped()).spawn().unwrap()
     };
     for search in (0..6).map(start).collect::<Vec<_>>() {
-        let hits: serde_json::Value =
-            serde_json::from_slice(&search.wait_with_output().unwrap().stdout).unwrap();
-        assert_eq!(hits.as_array().map(Vec::len), Some(40), "{hits}");
+        assert_eq!(list(&reply(&search.wait_with_output().unwrap())).len(), 40);
     }
 }

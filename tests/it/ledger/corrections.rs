@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{foreign, list, with_reason};
-use crate::support::Lab;
+use super::foreign;
+use crate::support::{Lab, list, with_reason};
 
 fn fit(lab: &Lab) -> String {
     let values = [

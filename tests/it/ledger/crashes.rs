@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::{SOURCE, foreign, is_full_run, list, reply, with_reason};
-use crate::support::{Lab, PERIOD, project};
+use super::{foreign, is_full_run};
+use crate::support::{Lab, PERIOD, SOURCE, list, project, reply, with_reason};
 
 static SHIM: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
@@ -243,12 +243,10 @@ fn a_bag_syncs_each_file_and_folder_and_is_not_made_if_a_sync_fails() {
 #[test]
 fn init_is_finished_by_running_it_again() {
     let (steps, whole) = rehearse(&Lab::empty(), &["init"], false);
-    let contents =
-        |lab: &Lab| Vec::from_iter(lab.files(".").into_iter().map(|file| (lab.read(&file), file)));
     for at in (1..=steps).step_by(if is_full_run() { 1 } else { 5 }) {
         let lab = Lab::empty();
         Fault { kind: "kill", at, with_index: false }.run(&lab, &["init"]);
         lab.ok(&["init"]);
-        assert!(contents(&lab) == contents(&whole), "killed at {at}: {:?}", lab.files("."));
+        assert!(lab.contents(".") == whole.contents("."), "killed at {at}: {:?}", lab.files("."));
     }
 }

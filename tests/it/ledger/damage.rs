@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{REGISTRY, foreign, list};
-use crate::support::{Lab, string};
+use super::{REGISTRY, foreign};
+use crate::support::{Lab, list, string};
 
 const INDEX: &str = ".custody/index.sqlite";
 

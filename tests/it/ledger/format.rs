@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::list;
-use crate::support::{Lab, project};
+use crate::support::{Lab, list, project};
 
 pub fn frozen() -> PathBuf {
     project().join("tests/it/ledger/format-1")
@@ -57,9 +56,7 @@ fn a_newer_format_is_read_and_not_written() {
     let lab = Lab::new();
     let id = lab.record("The period is 2.007 s", &[]);
     lab.write("data/custody/format", "2\n");
-    let contents =
-        || Vec::from_iter(lab.files("data").into_iter().map(|file| (lab.read(&file), file)));
-    let before = contents();
+    let before = lab.contents("data");
     lab.problem("format 2");
     assert_eq!(lab.show(&id)["state"], "current");
     let writes: [&[&str]; 4] = [
@@ -69,5 +66,5 @@ fn a_newer_format_is_read_and_not_written() {
         &["init"],
     ];
     writes.into_iter().for_each(|write| lab.refused(write, "upgrade custody"));
-    assert_eq!(contents(), before);
+    assert_eq!(lab.contents("data"), before);
 }

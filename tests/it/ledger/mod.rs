@@ -6,6 +6,7 @@ mod corrections;
 mod crashes;
 mod damage;
 mod format;
+mod proposals;
 mod seals;
 mod signing;
 mod sources;
@@ -13,27 +14,15 @@ mod teams;
 mod triage;
 mod urm;
 
-use std::process::Output;
-
 use serde_json::{Value, json};
 
-use crate::support::{Lab, string};
+use crate::support::{Lab, list, string};
 
-const SOURCE: &str = "runs/period.csv";
 const REGISTRY: &str = "data/events/sources.jsonl";
 
 /// Whether the random tests run at the size that the manual states, or only a quick share.
 fn is_full_run() -> bool {
     std::env::var_os("CUSTODY_FULL").is_some()
-}
-
-#[track_caller]
-fn list(value: &Value) -> &[Value] {
-    value.as_array().unwrap_or_else(|| panic!("{value} is no list"))
-}
-
-fn reply(output: &Output) -> Value {
-    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"))
 }
 
 /// A whole record, as another program would append it.
@@ -77,6 +66,14 @@ impl Lab {
         problems[0].clone()
     }
 
+    /// The state in the only alert.
+    #[track_caller]
+    fn alert(&self) -> String {
+        let alerts = self.health()["alerts"].take();
+        assert_eq!(list(&alerts).len(), 1, "{alerts:#}");
+        string(&alerts[0]["state"])
+    }
+
     fn notice(&self, kind: &str) -> Option<String> {
         let health = self.health();
         list(&health["notices"])
@@ -85,20 +82,9 @@ impl Lab {
             .map(|notice| string(&notice["message"]))
     }
 
-    #[track_caller]
-    fn show(&self, id: &str) -> Value {
-        self.ok(&["show", id])
-    }
-
     fn passes_gate(&self, id: &str) -> bool {
         let (_, reply) = self.json(&["gate", "--claim", "The period was timed", "--record", id]);
         string(&reply["status"]) == "eligible"
-    }
-
-    /// Runs a write that needs a reason, and gives the first record that it committed.
-    #[track_caller]
-    fn decide(&self, arguments: &[&str]) -> String {
-        string(&self.ok(&with_reason(arguments))["committed"][0])
     }
 
     /// The ledger file that holds `words`, and the first line that does, with its end.
@@ -137,11 +123,6 @@ impl Lab {
         self.append("data/events/daily/2026-03-02/events.jsonl", format!("{record}\n"));
     }
 
-    fn rename(&self, from: &str, to: &str) {
-        std::fs::create_dir_all(self.root.join(to).parent().unwrap()).unwrap();
-        std::fs::rename(self.root.join(from), self.root.join(to)).unwrap();
-    }
-
     /// A clone of what is committed, for another user.
     fn cloned(&self) -> Self {
         let clone = Self::empty();
@@ -155,8 +136,4 @@ impl Lab {
         [self, other].into_iter().for_each(Self::commit);
         self.git(&["pull", "-q", "--no-rebase", "--no-edit", other.root.to_str().unwrap(), "main"]);
     }
-}
-
-fn with_reason<'a>(arguments: &[&'a str]) -> Vec<&'a str> {
-    [arguments, &["--reason", "Checked against the notebook", "--yes"]].concat()
 }

@@ -3,9 +3,9 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::{REGISTRY, SOURCE, foreign, is_full_run, list, with_reason};
+use super::{REGISTRY, foreign, is_full_run};
 use crate::support::terminal::Terminal;
-use crate::support::{Lab, string};
+use crate::support::{Lab, SOURCE, list, string, with_reason};
 
 /// An archive in git with one cited record, and that record's id.
 fn committed() -> (Lab, String) {

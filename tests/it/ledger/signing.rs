@@ -4,8 +4,8 @@ use std::process::{Child, Output, Stdio};
 
 use serde_json::{Value, json};
 
-use super::{foreign, reply};
-use crate::support::{Lab, string};
+use super::foreign;
+use crate::support::{Lab, reply, string};
 
 const SIGNERS: &str = "memory/allowed_signers";
 const RECORD: [&str; 4] = ["record", "--summary", "The bob is brass", "--yes"];

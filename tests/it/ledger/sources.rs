@@ -5,18 +5,8 @@ use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
-use super::{REGISTRY, SOURCE, foreign, list, with_reason};
-use crate::support::{Lab, PERIOD, string};
-
-impl Lab {
-    /// The state in the only alert.
-    #[track_caller]
-    pub(super) fn alert(&self) -> String {
-        let alerts = self.health()["alerts"].take();
-        assert_eq!(list(&alerts).len(), 1, "{alerts:#}");
-        string(&alerts[0]["state"])
-    }
-}
+use super::{REGISTRY, foreign};
+use crate::support::{Lab, PERIOD, SOURCE, list, string, with_reason};
 
 #[test]
 fn add_takes_folders_and_says_what_it_skipped() {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::{SOURCE, is_full_run, list, with_reason};
-use crate::support::{Lab, PERIOD, string};
+use super::is_full_run;
+use crate::support::{Lab, PERIOD, SOURCE, list, string, with_reason};
 
 fn ids(lab: &Lab) -> BTreeSet<String> {
     list(&lab.ok(&["log"])).iter().map(|entry| string(&entry["record"]["record_id"])).collect()
@@ -201,7 +201,7 @@ impl Team {
         }
         lab.ok(&["status"]);
         assert!(ids(lab).is_superset(&self.known[who]));
-        save(lab);
+        lab.commit();
         conflicts.len()
     }
 
@@ -209,7 +209,7 @@ impl Team {
     fn round(&mut self, all_catch_up: bool) -> usize {
         for who in 0..3 {
             (0..self.rng.u8(1..3)).for_each(|_| self.act(who));
-            save(&self.clones[who]);
+            self.clones[who].commit();
         }
         let mut order = [0, 1, 2];
         self.rng.shuffle(&mut order);
@@ -225,11 +225,6 @@ impl Team {
     }
 }
 
-fn save(lab: &Lab) {
-    lab.git(&["add", "-A"]);
-    lab.git(&["commit", "-qm", "Work", "--allow-empty"]);
-}
-
 #[test]
 fn random_three_clone_merges_lose_nothing() {
     const ROUNDS: usize = 4;
@@ -241,5 +236,6 @@ fn random_three_clone_merges_lose_nothing() {
             team.clones.iter().map(|lab| json!([lab.ok(&["verify"]), lab.ok(&["log"])])).collect();
         assert!(views[0] == views[1] && views[1] == views[2], "seed {seed}");
     }
+    assert!(conflicts > 0, "no merge was put to the test");
     println!("{conflicts} conflicts settled");
 }

@@ -4,8 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
-use super::{SOURCE, list, with_reason};
-use crate::support::{Lab, PERIOD, string};
+use crate::support::{Lab, PERIOD, SOURCE, list, string, with_reason};
 
 /// One record for each of these lines of the source.
 fn citing<const N: usize>(lab: &Lab, lines: [&str; N]) -> [String; N] {

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{foreign, list, with_reason};
-use crate::support::{Lab, peer, shared, string};
+use super::foreign;
+use crate::support::{Lab, list, peer, shared, string, with_reason};
 
 const RYE: &str = "observation_rye_doubling";
 

@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use crate::support::terminal::Terminal;
-use crate::support::{Lab, string};
+use crate::support::{Lab, reply, string};
 
 #[test]
 fn wrong_usage_exits_2_and_suggests_the_near_miss() {
@@ -28,8 +28,7 @@ fn wrong_usage_exits_2_and_suggests_the_near_miss() {
 fn global_options_work_after_the_command_and_paths_follow_the_folder() {
     let lab = Lab::new();
     let output = lab.command(&["diff", "period.csv", "-C", "runs", "--json"]).output().unwrap();
-    let reply: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(reply["path"], "runs/period.csv");
+    assert_eq!(reply(&output)["path"], "runs/period.csv");
     assert_eq!(lab.ok(&[])["sources"]["matched"], 1, "with no terminal and no command, the status");
 }
 

@@ -23,13 +23,16 @@ const LAYERS: [&[&str]; 11] = [
 ];
 
 /// What only some modules may touch.
-const CONFINED: [(&str, &[&str]); 8] = [
+const CONFINED: [(&str, &[&str]); 11] = [
     ("ratatui::", &["tui"]),
     ("crossterm::", &["tui", "cli"]),
     ("clap::", &["cli"]),
     ("tokio::", &["mcp"]),
     ("rmcp::", &["mcp"]),
     ("rusqlite::", &["index"]),
+    ("println!", &["cli", "mcp"]),
+    ("io::stdout", &["cli", "mcp", "tui"]),
+    ("io::stderr", &["cli", "mcp", "tui"]),
     ("env::var", &["cli", "mcp"]),
     ("Timestamp::now", &["cli"]),
 ];
@@ -96,6 +99,17 @@ fn the_terminal_the_clock_and_the_environment_stay_in_the_fronts() {
                 "{file} uses {word}"
             );
         }
+    }
+}
+
+#[test]
+fn the_server_names_no_way_into_the_archive_but_its_handle() {
+    let server = Vec::from_iter(sources().into_iter().filter(|(module, ..)| module == "mcp"));
+    assert!(!server.is_empty());
+    for (_, file, code) in server {
+        let mut words = code.split(|c: char| !c.is_alphanumeric());
+        let way = words.find(|word| ["Archive", "Snapshot", "Root", "fs"].contains(word));
+        assert_eq!(way, None, "{file}");
     }
 }
 

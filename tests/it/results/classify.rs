@@ -66,8 +66,8 @@ fn every_metric_has_its_label_and_only_allowed_classes_show_a_value() {
 fn neither_a_correction_nor_a_revision_clears_the_synthetic_marker() {
     let lab = Lab::new();
     let corrected = lab.record("[synthetic] Quokka", &[]);
-    lab.json(&["correct", &corrected, "--set=summary=Quokka", "--reason=Tidier", "--yes"]);
-    lab.json(&["correct", &corrected, "--set=tags=[]", "--reason=Tidier", "--yes"]);
+    lab.decide(&["correct", &corrected, "--set=summary=Quokka"]);
+    lab.decide(&["correct", &corrected, "--set=tags=[]"]);
     lab.write("made.csv", "1,2\n# [synthetic]\n");
     let earlier = lab.record("Wombat", &["--cite", "made.csv:1"]);
     lab.write("made.csv", "1,2\n");
@@ -77,7 +77,7 @@ fn neither_a_correction_nor_a_revision_clears_the_synthetic_marker() {
     let headline = "0 verification runs and 0 supporting documents";
     assert_eq!(lab.ok(&["publish", "site"])["headline"], headline);
     for (id, word) in [(&corrected, "Quokka"), (&earlier, "Wombat"), (&later, "Numbat")] {
-        assert_eq!(lab.ok(&["show", id])["synthetic"], true, "{word}");
+        assert_eq!(lab.show(id)["synthetic"], true, "{word}");
         assert!(!lab.site_says(word) && !lab.site_says(id), "{word}");
     }
     lab.write("custody.toml", "sample = true");

@@ -1,8 +1,8 @@
 //! Bags and citations.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{Lab, peer, string};
+use crate::support::{Lab, peer, reply, string};
 
 #[test]
 fn a_bag_opens_as_the_archive_that_it_was_made_from() {
@@ -21,7 +21,7 @@ fn a_bag_opens_as_the_archive_that_it_was_made_from() {
     assert_eq!(theirs["pending"], 0);
     lab.ok(&["publish", "site"]);
     copy.ok(&["publish", "site"]);
-    assert!(lab.site_files() == copy.site_files());
+    assert!(lab.contents("site") == copy.contents("site"));
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn bagit_validates_a_bag_until_it_is_changed() {
 #[test]
 fn a_citation_pins_the_digest_and_warns_of_a_record_that_has_ended() {
     let lab = Lab::sample();
-    let digest = string(&lab.ok(&["show", "claim_g"])["sha256"]);
+    let digest = string(&lab.show("claim_g")["sha256"]);
     let printed = |id, format| lab.command(&["cite", id, "--format", format]).output().unwrap();
     for (format, start) in
         [("text", "claude-collaborative (2026-12-10)"), ("BibTeX", "@misc{"), ("csl-json", "[")]
@@ -60,10 +60,7 @@ fn a_citation_pins_the_digest_and_warns_of_a_record_that_has_ended() {
         assert_eq!(output.stderr, b"");
     }
     let ended = printed("claim_g_rough", "csl-json");
-    assert_eq!(
-        serde_json::from_slice::<Value>(&ended.stdout).unwrap()[0]["archive"],
-        "pendulum-lab"
-    );
+    assert_eq!(reply(&ended)[0]["archive"], "pendulum-lab");
     assert!(String::from_utf8(ended.stderr).unwrap().contains("superseded by claim_g"));
 }
 

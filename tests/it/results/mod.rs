@@ -1,8 +1,10 @@
 //! Runs, verdicts, and what others get to see.
 
+mod browser;
 mod classify;
 mod deposit;
 mod incidents;
+mod reruns;
 mod runs;
 mod sample;
 mod site;
@@ -34,7 +36,7 @@ impl Lab {
     }
 
     fn verdict_of(&self, id: &str) -> String {
-        string(&self.ok(&["show", id])["verdict"])
+        string(&self.show(id)["verdict"])
     }
 
     /// A record's page, in the folder `site`.
@@ -42,12 +44,8 @@ impl Lab {
         self.read(&format!("site/records/{id}.html"))
     }
 
-    fn site_files(&self) -> Vec<(String, String)> {
-        self.files("site").into_iter().map(|path| (path.clone(), self.read(&path))).collect()
-    }
-
     fn site_says(&self, words: &str) -> bool {
-        self.site_files().iter().any(|(_, text)| text.contains(words))
+        self.contents("site").iter().any(|(_, text)| text.contains(words))
     }
 
     /// Changes the ledger's files behind custody's back.

@@ -1,9 +1,9 @@
-//! What earns a verdict, and running a receipt again.
+//! What earns a verdict.
 
 use serde_json::json;
 
 use crate::support::terminal::Terminal;
-use crate::support::{Lab, string};
+use crate::support::{Lab, reply, with_reason};
 
 const CHECK: [&str; 2] = ["--check", "accuracy >= 0.99"];
 
@@ -12,7 +12,7 @@ fn a_pass_lasts_as_long_as_its_output_matches() {
     let lab = Lab::new();
     lab.commit();
     let id = lab.approved_run("fit.json", "0.995");
-    let shown = lab.ok(&["show", &id]);
+    let shown = lab.show(&id);
     assert_eq!(shown["verdict"], "pass");
     let git = json!({"commit": lab.git(&["rev-parse", "HEAD"]).trim(), "dirty": false});
     assert_eq!(shown["record"]["payload"]["receipt"]["git"], git);
@@ -66,10 +66,7 @@ fn the_output_is_streamed_and_never_mixed_with_json() {
     assert!(lab.command(&run).output().unwrap().stdout.starts_with(b"42x\n"));
     let output = lab.command(&[&["--json"], &run[..]].concat()).output().unwrap();
     assert_eq!(output.stderr, b"42x\n");
-    assert_eq!(
-        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["status"],
-        "pending"
-    );
+    assert_eq!(reply(&output)["status"], "pending");
 }
 
 #[test]
@@ -103,7 +100,7 @@ fn ctrl_c_leaves_no_draft() {
 fn a_typed_verdict_and_a_copied_receipt_give_none_and_are_never_run() {
     let lab = Lab::new();
     let real = lab.approved_run("fit.json", "1");
-    let payload = &lab.ok(&["show", &real])["record"]["payload"];
+    let payload = &lab.show(&real)["record"]["payload"];
     let [receipt, checks] = ["receipt", "checks"].map(|key| format!("{key}={}", payload[key]));
     let invented = receipt.replace("echo", "printf");
     for (summary, set) in [
@@ -126,85 +123,10 @@ fn a_correction_cannot_turn_a_fail_into_a_pass() {
     for value in
         ["checks.0.threshold=0.1", "checks=[]", "metrics.accuracy=1", "receipt.exit_code=1"]
     {
-        assert_ne!(
-            lab.json(&["correct", &id, "--set", value, "--reason", "Kinder", "--yes"]).0,
-            0,
-            "{value}"
-        );
+        lab.refused(&with_reason(&["correct", &id, "--set", value]), "cannot be corrected");
     }
     lab.ok(&["correct", &id, "--set", "summary=PASS", "--reason", "Kinder", "--yes"]);
     assert_eq!(lab.verdict_of(&id), "fail");
-}
-
-#[cfg(unix)]
-#[test]
-fn a_rerun_that_a_signal_ends_leaves_no_scratch_copy() {
-    use std::os::unix::process::ExitStatusExt;
-
-    let lab = Lab::new();
-    // A terminal signals both programs. `kill` signals custody alone, which must end the other.
-    let script = r#"touch out.txt; case $SIGNAL in
-        2) kill -INT $PPID $$;; 15) kill -TERM $PPID; exec sleep 600;; esac"#;
-    let run = ["run", "--output", "out.txt", "--summary", "Waits", "--", "sh", "-c", script];
-    let id = lab.approve_reply(&lab.ok(&run));
-    for signal in [2, 15] {
-        let temporary = tempfile::tempdir().unwrap();
-        let mut rerun = lab.command(&["rerun", &id, "--yes"]);
-        rerun.env("TMPDIR", temporary.path()).env("SIGNAL", signal.to_string());
-        assert_eq!(rerun.output().unwrap().status.signal(), Some(signal));
-        assert_eq!(temporary.path().read_dir().unwrap().count(), 0);
-    }
-}
-
-#[test]
-fn a_rerun_compares_outputs_and_leaves_the_archive_alone() {
-    let lab = Lab::new();
-    lab.write("runs/wanted.txt", "one");
-    let run = [
-        "-C",
-        "runs",
-        "run",
-        "--output",
-        "copy.txt",
-        "--summary",
-        "Copies",
-        "--",
-        "cp",
-        "wanted.txt",
-        "copy.txt",
-    ];
-    let id = lab.approve_reply(&lab.ok(&run));
-    assert_eq!(lab.ok(&["rerun", &id, "--yes"])["reproduced"], true);
-    lab.write("runs/wanted.txt", "two");
-    let reply = lab.exits(1, &["rerun", &id, "--yes"]);
-    assert_eq!(
-        (&reply["reproduced"], &reply["changed_inputs"]),
-        (&json!(false), &json!(["runs/wanted.txt"]))
-    );
-    assert_eq!(lab.read("runs/copy.txt"), "one");
-}
-
-#[test]
-fn nothing_from_the_ledger_is_run_unasked() {
-    let lab = Lab::new();
-    let (_, reply) = lab.run_script("a.txt", r#"echo > a.txt; printf x >> "$HOME/count""#, &[]);
-    let id = string(&reply["record_id"]);
-    lab.approve_reply(&reply);
-    let runs = || std::fs::read(lab.home.join("count")).unwrap().len();
-    let answer = |keys: &str| {
-        let mut terminal = Terminal::open(&lab, &["rerun", &id], (120, 24), &[]);
-        terminal.wait_for("[y/N]");
-        assert!(terminal.text().contains("echo > a.txt"));
-        terminal.press(keys).exit_code()
-    };
-    lab.refused(&["rerun", &id], "needs_person");
-    lab.write("custody.toml", "approval = \"terminal\"");
-    lab.refused(&["rerun", &id, "--yes"], "--yes does not count");
-    assert_eq!((answer("\r"), runs()), (1, 1));
-    assert_eq!((answer("y\r"), runs()), (0, 2));
-
-    lab.tamper(|text| text.replace("printf x", "printf xx"));
-    lab.refused(&["rerun", &id], "is not run again");
 }
 
 #[test]

@@ -2,11 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Lab, string};
-
-fn each(list: &Value, read: impl Fn(&Value) -> Value) -> Value {
-    list.as_array().unwrap().iter().map(read).collect()
-}
+use crate::support::{Lab, column, list, string};
 
 #[test]
 fn it_has_one_alert_four_drafts_and_no_problem_even_after_git() {
@@ -16,24 +12,18 @@ fn it_has_one_alert_four_drafts_and_no_problem_even_after_git() {
     for folder in [".", "../clone"] {
         let status = lab.exits(1, &["-C", folder, "verify"]);
         assert_eq!(status["contract"], "CLOSED CONTRACT");
-        assert_eq!(
-            each(&status["alerts"], |alert| alert["path"].clone()),
-            json!(["runs/decay.csv"])
-        );
+        assert_eq!(column(&status["alerts"], "path"), ["runs/decay.csv"]);
         assert_eq!((&status["problems"], &status["notices"]), (&json!([]), &json!([])));
     }
     let citations = &lab.exits(1, &["diff", "runs/decay.csv"])["citations"];
-    assert_eq!(each(citations, |citation| citation["state"].clone()), json!(["moved", "changed"]));
-    let states = || {
-        each(&lab.ok(&["drafts"]), |draft| {
-            match (draft["violations"].get(0), draft["flags"].get(0)) {
-                (Some(_), _) => json!("blocked"),
-                (None, Some(_)) => json!("flagged"),
-                (None, None) => json!("ready"),
-            }
-        })
+    assert_eq!(column(citations, "state"), ["moved", "changed"]);
+    let state = |draft: &Value| match (draft["violations"].get(0), draft["flags"].get(0)) {
+        (Some(_), _) => "blocked",
+        (None, Some(_)) => "flagged",
+        (None, None) => "ready",
     };
-    assert_eq!(states(), json!(["ready", "ready", "flagged", "blocked"]));
+    let states = || Vec::from_iter(list(&lab.ok(&["drafts"])).iter().map(state));
+    assert_eq!(states(), ["ready", "ready", "flagged", "blocked"]);
     lab.ok(&["restore", "runs/decay.csv", "--yes"]);
     assert_eq!(states()[3], "ready");
     lab.ok(&["status"]);

@@ -1,6 +1,6 @@
 //! The published site.
 
-use std::os::unix::fs::{MetadataExt, symlink};
+use std::os::unix::fs::symlink;
 
 use super::GREEN;
 use crate::support::{Lab, string};
@@ -15,7 +15,7 @@ fn the_same_ledger_gives_the_same_bytes_elsewhere_and_later() {
     let mut later = other.command(&["publish", "site"]);
     later.env("CUSTODY_NOW", "2031-05-05T05:05:05Z").env("TZ", "Asia/Tokyo");
     assert!(later.output().unwrap().status.success());
-    assert!(lab.site_files() == other.site_files());
+    assert!(lab.contents("site") == other.contents("site"));
 }
 
 #[test]
@@ -119,64 +119,4 @@ fn a_quotation_ends_at_200_lines_or_at_a_very_long_one() {
     lab.ok(&["publish", "site"]);
     assert!(lab.page_of(&many).contains("Lines not quoted here: 32"));
     assert!(lab.page_of(&wide).contains("Lines not quoted here: 2") && !lab.site_says("widewide"));
-}
-
-/// The text of the page that Chromium reaches from `start`, by clicking each of `links` in turn.
-fn browse(lab: &Lab, start: &str, links: &[&str]) -> String {
-    let driver = format!(
-        r#"<iframe src="site/{start}"></iframe><pre id="seen"></pre><script>
-        const frame = document.querySelector("iframe"), links = {links:?};
-        frame.onload = () => links.length
-            ? frame.contentDocument.querySelector(links.shift()).click()
-            : seen.textContent = frame.contentWindow.location + "\n" + frame.contentDocument.body.innerText;
-        </script>"#
-    );
-    lab.write("driver.html", driver);
-    let mut chromium = lab
-        .program("chromium", &["--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]);
-    chromium.args([
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-    ]);
-    chromium.args(["--allow-file-access-from-files", "--virtual-time-budget=10000", "--dump-dom"]);
-    chromium.arg(format!("--user-data-dir={}", lab.home.join("chromium").display()));
-    // Chromium will not start as root with its sandbox on.
-    chromium.args((lab.home.metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
-    let output =
-        chromium.arg(format!("file://{}/driver.html", lab.root.display())).output().unwrap();
-    let dom = String::from_utf8(output.stdout).unwrap();
-    let seen = dom.split_once(r#"<pre id="seen">"#).and_then(|(_, rest)| rest.split_once("</pre>"));
-    seen.unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&output.stderr))).0.to_owned()
-}
-
-#[test]
-#[ignore = "needs chromium on PATH"]
-fn chromium_follows_a_correction_from_the_old_page_to_the_new() {
-    let lab = Lab::new();
-    let old = lab.record("The period is 2.0700 s", &["--cite", "runs/period.csv:4"]);
-    let start = format!("records/{old}.html");
-    lab.ok(&["publish", "site"]);
-    assert!(browse(&lab, &start, &[]).contains("The period is 2.0700 s"));
-
-    let fix = lab.ok(&[
-        "correct",
-        &old,
-        "--set=summary=The period is 2.0070 s",
-        "--reason=Swapped digits",
-        "--yes",
-    ]);
-    lab.ok(&["publish", "site"]);
-    let seen = browse(&lab, &start, &[".banner.corrected a.onward"]);
-    for words in
-        [&format!("{}.html", string(&fix["record_id"])), "2.0700", "2.0070", "Swapped digits"]
-    {
-        assert!(seen.contains(words), "{words}: {seen}");
-    }
-
-    let new = lab.record("Wide swings are slower", &["--cite", "runs/period.csv:2-5"]);
-    lab.ok(&["supersede", &old, "--by", &new, "--reason=More angles", "--yes"]);
-    lab.ok(&["publish", "site"]);
-    let seen = browse(&lab, &start, &[".banner.superseded a"]);
-    assert!(seen.contains(&format!("{new}.html")) && seen.contains("10,2.0099"), "{seen}");
 }

@@ -10,6 +10,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_custody");
+/// Where [`Lab::new`] registers [`PERIOD`].
+pub const SOURCE: &str = "runs/period.csv";
 pub const PERIOD: &str = "angle,period\n1,2.0061\n2,2.0062\n5,2.0070\n10,2.0099\n";
 
 pub fn project() -> &'static Path {
@@ -29,7 +31,7 @@ pub fn peer(program: &str) -> PathBuf {
 }
 
 /// Copies a folder, and makes the copy writable.
-pub fn copy(from: &Path, to: &Path) {
+fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
         match entry.path().is_dir() {
@@ -63,12 +65,12 @@ impl Lab {
         Self { _scratch: scratch, root, home }
     }
 
-    /// An archive with the starter contract, and [`PERIOD`] registered as `runs/period.csv`.
+    /// An archive with the starter contract, and [`PERIOD`] registered as [`SOURCE`].
     pub fn new() -> Self {
         let lab = Self::empty();
         lab.ok(&["init"]);
-        lab.write("runs/period.csv", PERIOD);
-        lab.ok(&["add", "runs/period.csv", "--yes"]);
+        lab.write(SOURCE, PERIOD);
+        lab.ok(&["add", SOURCE, "--yes"]);
         lab
     }
 
@@ -102,11 +104,13 @@ impl Lab {
     }
 
     /// The exit code and the JSON of a command.
+    #[track_caller]
     pub fn json(&self, arguments: &[&str]) -> (i32, Value) {
         let output = self.command(&[&["--json"], arguments].concat()).output().unwrap();
-        let reply = serde_json::from_slice(&output.stdout)
-            .unwrap_or_else(|_| panic!("{arguments:?}: {output:?}"));
-        (output.status.code().unwrap(), reply)
+        (
+            output.status.code().unwrap_or_else(|| panic!("{arguments:?}: {output:?}")),
+            reply(&output),
+        )
     }
 
     #[track_caller]
@@ -146,6 +150,17 @@ impl Lab {
         string(&self.ok(&[&["propose", "--summary", summary], more].concat())["draft_id"])
     }
 
+    /// Runs a write that needs a reason, and gives the first record that it committed.
+    #[track_caller]
+    pub fn decide(&self, arguments: &[&str]) -> String {
+        string(&self.ok(&with_reason(arguments))["committed"][0])
+    }
+
+    #[track_caller]
+    pub fn show(&self, id: &str) -> Value {
+        self.ok(&["show", id])
+    }
+
     #[track_caller]
     pub fn git(&self, arguments: &[&str]) -> String {
         let output = self.program("git", arguments).output().unwrap();
@@ -176,6 +191,11 @@ impl Lab {
         fs::read(self.root.join(path)).unwrap()
     }
 
+    pub fn rename(&self, from: &str, to: &str) {
+        std::fs::create_dir_all(self.root.join(to).parent().unwrap()).unwrap();
+        std::fs::rename(self.root.join(from), self.root.join(to)).unwrap();
+    }
+
     pub fn remove(&self, path: &str) {
         let path = self.root.join(path);
         fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).unwrap();
@@ -193,13 +213,40 @@ impl Lab {
         files
     }
 
-    /// The path and the text of each file of the ledger.
+    /// The path and the text of each file below a folder.
+    pub fn contents(&self, folder: &str) -> Vec<(String, String)> {
+        self.files(folder).into_iter().map(|path| (path.clone(), self.read(&path))).collect()
+    }
+
     pub fn ledger(&self) -> Vec<(String, String)> {
-        self.files("data/events").into_iter().map(|path| (path.clone(), self.read(&path))).collect()
+        self.contents("data/events")
     }
 }
 
 #[track_caller]
 pub fn string(value: &Value) -> String {
     value.as_str().unwrap_or_else(|| panic!("{value} is no string")).to_owned()
+}
+
+#[track_caller]
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap_or_else(|| panic!("{value} is no list"))
+}
+
+/// One text field of each item of a list. A null is the empty text.
+#[track_caller]
+pub fn column(items: &Value, key: &str) -> Vec<String> {
+    let text = |item: &Value| item[key].as_str().unwrap_or_default().to_owned();
+    list(items).iter().map(text).collect()
+}
+
+/// What a command printed for `--json`.
+#[track_caller]
+pub fn reply(output: &Output) -> Value {
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"))
+}
+
+/// The arguments of a write, with a reason and `--yes`.
+pub fn with_reason<'a>(arguments: &[&'a str]) -> Vec<&'a str> {
+    [arguments, &["--reason", "Checked against the notebook", "--yes"]].concat()
 }
