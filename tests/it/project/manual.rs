@@ -88,11 +88,17 @@ fn every_other_command_shown_is_one_that_the_program_takes() {
 }
 
 #[test]
-fn every_link_to_a_file_leads_to_one() {
-    let link = Regex::new(r"\]\(([^):#]+)[^):]*\)").unwrap();
+fn every_link_leads_to_its_file_and_its_heading() {
+    let link = Regex::new(r"\]\(([^):#]+)#?([^):]*)\)").unwrap();
     for page in pages() {
         for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
-            assert!(page.with_file_name(&found[1]).exists(), "{}: {}", page.display(), &found[1]);
+            let (target, anchor) = (page.with_file_name(&found[1]), &found[2]);
+            let has_heading = || {
+                let text = fs::read_to_string(&target).unwrap().to_lowercase();
+                text.contains(&format!("# {}\n", anchor.replace('-', " ")))
+            };
+            let leads = target.exists() && (anchor.is_empty() || has_heading());
+            assert!(leads, "{}: {}", page.display(), &found[0]);
         }
     }
 }
