@@ -18,7 +18,7 @@ fn is_restored(screen: &Screen) -> bool {
 }
 
 fn signal(lab: &Lab, name: &str, pid: u32) {
-    assert!(lab.program("kill", &[name, &pid.to_string()]).status().unwrap().success());
+    assert!(lab.program("sh", &["-c", &format!("kill {name} {pid}")]).status().unwrap().success());
 }
 
 #[test]
@@ -227,4 +227,21 @@ fn a_command_at_a_terminal_shows_the_write_and_asks() {
         assert_eq!(command.press(&format!("{answer}{ENTER}")).exit_code(), code);
         assert_eq!(lab.ok(&["status"])["pending"], pending);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_resize_and_a_key_that_arrive_together_are_both_seen() {
+    let lab = Lab::new();
+    let mut tui = lab.tui();
+    let signal = |name: &str, pid: u32| {
+        assert!(lab.program("kill", &[name, &pid.to_string()]).status().unwrap().success());
+    };
+    // While it is stopped, both come to wait for it.
+    signal("-STOP", tui.pid());
+    tui.resize(80, 24);
+    tui.press("4");
+    signal("-CONT", tui.pid());
+    let corner = format!("Problems, checks and rules {}╮", "─".repeat(50));
+    tui.wait_for(&corner);
 }
