@@ -3,7 +3,6 @@
 //! It is never an authority: it is thrown away and rebuilt when it is missing, corrupt, of
 //! another schema or copied from elsewhere, and `verify` does not open it.
 
-mod ahead;
 mod database;
 mod facts;
 mod lists;

@@ -4,18 +4,23 @@
 //! subjects that those lines touch, and no others, are worked out again.
 
 use std::collections::BTreeSet;
+use std::sync::mpsc;
+use std::thread;
 
 use foldhash::HashMap;
 use rusqlite::params;
 
+use super::Index;
 use super::facts::Recent;
 use super::reading::{self, Known, Piece};
-use super::{Index, ahead};
 use crate::ledger::{Ledger, Subject, Topic, files};
 use crate::store::{Folder, Problem, Result, Root, Stamp, layout};
 
 /// A write changes no more files than this.
 const FEW: usize = 4;
+
+/// How many pieces the reading thread may be ahead of the database.
+const AHEAD: usize = 8;
 
 /// The `topic` of a problem that belongs to a line or a file rather than to a subject.
 const LINE: i8 = -1;
@@ -109,7 +114,7 @@ impl Index {
         }
         let changed = behind.changed.iter();
         let pieces = changed.flat_map(|(path, known)| reading::pieces(root, path, known));
-        ahead::for_each(pieces, behind.changed.len() > FEW, |piece| {
+        for_each_ahead(pieces, behind.changed.len() > FEW, |piece| {
             if piece.anew {
                 forgotten.extend(self.forget(piece.path)?);
             }
@@ -149,4 +154,20 @@ impl Index {
         let update = "UPDATE files SET stamp = ?, length = ?, digest = ?, lines = ? WHERE id = ?";
         self.db.run(update, params![stamp, length, digest, lines, file]).map(drop)
     }
+}
+
+/// Hands each piece to `take`, in order. A second thread is worth its start only for `many`.
+fn for_each_ahead<'a>(
+    mut pieces: impl Iterator<Item = Piece<'a>> + Send,
+    many: bool,
+    take: impl FnMut(Piece<'a>) -> Result<()>,
+) -> Result<()> {
+    if !many {
+        return pieces.try_for_each(take);
+    }
+    thread::scope(|scope| {
+        let (sender, ready) = mpsc::sync_channel(AHEAD);
+        scope.spawn(move || pieces.try_for_each(|piece| sender.send(piece).ok()));
+        ready.into_iter().try_for_each(take)
+    })
 }

@@ -3,6 +3,7 @@
 use rusqlite::params;
 
 use super::Tables;
+use super::batch::File;
 use super::intake::Intake;
 use crate::index::Index;
 use crate::ledger::{Ledger, RecordId, Role};
@@ -80,7 +81,10 @@ impl Tables {
             let ids = upstream.changed_records(at)?;
             let (mut done, total) = (0.., (sources.len() + ids.len()) as u64);
             let mut step = || progress(done.next().unwrap_or(total), total);
-            intake.sources(upstream.root, &sources, &mut step)?;
+            for (path, revision) in &sources {
+                step();
+                intake.source(upstream.root, path, *revision)?;
+            }
             intake.records(upstream, &ids, &mut step)?;
             self.db.run("UPDATE meta SET sources = max(sources, ?)", [head.sources]).map(drop)
         })
@@ -130,11 +134,8 @@ impl Tables {
             if is_first {
                 self.forget_all(&head.origin)?;
             }
-            let mut intake = Intake::new(self, is_first);
-            self.db.with_room(|| {
-                take(&mut intake, &at)?;
-                intake.finish()
-            })?;
+            let fill = |file: File<'_>| take(&mut Intake { tables: self, file, is_first }, &at);
+            self.db.with_room(|| self.filing(fill))?;
             self.db.run("UPDATE meta SET records = max(records, ?)", [head.records]).map(drop)
         })
     }

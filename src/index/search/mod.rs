@@ -3,6 +3,7 @@
 //! They follow the ledger's index only when someone searches, so no other command pays for them.
 //! They rank, and do no more: what a hit says comes from the ledger, and from bytes that match.
 
+mod batch;
 mod entries;
 mod follow;
 mod intake;

@@ -1,25 +1,18 @@
 //! For each stem, the entries that have it.
 //!
-//! SQLite's own full-text index would do, but it cuts, stems and files each word on the one thread
-//! that writes, and scores an entry far more slowly than it finds one. Here a word is stemmed once
-//! for each batch, and a posting holds all that its score needs.
+//! SQLite's own full-text index stems and files each word on the one thread that writes, and scores
+//! an entry far more slowly than it finds one. Here another thread files the words, and a posting
+//! holds all that its score needs.
 
-use compact_str::CompactString;
-use foldhash::HashMap;
 use rusqlite::params;
 
 use super::Tables;
+use super::batch::Batch;
 use super::words::stem;
 use crate::store::Result;
 
 /// In bytes. A longer run would not fit in its page, and be copied whenever a search passes it.
 const RUN: usize = 800;
-
-/// A batch is written out once it holds about this many bytes.
-const BATCH: usize = 12 << 20;
-
-/// About what a batch holds for each of its different words.
-const WORD_SIZE: usize = 130;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Posting {
@@ -38,7 +31,7 @@ pub(super) struct Run {
 }
 
 impl Run {
-    fn push(&mut self, Posting { entry, count, length }: Posting) {
+    pub fn push(&mut self, Posting { entry, count, length }: Posting) {
         let step = entry.abs_diff(std::mem::replace(&mut self.last, entry));
         for mut number in [step, count.into(), length.into()] {
             while number >= 0x80 {
@@ -84,74 +77,24 @@ impl List {
     }
 }
 
-/// The postings of new entries, on their way into the table.
-#[derive(Default)]
-pub(super) struct Batch {
-    /// Where in `runs` each word belongs, and each stem.
-    words: HashMap<CompactString, u32>,
-    stems: HashMap<CompactString, u32>,
-    runs: Vec<Run>,
-    /// The places of the words of one entry.
-    places: Vec<u32>,
-    entries: usize,
-    length: usize,
-    size: usize,
-}
-
-impl Batch {
-    /// Adds an entry, which is newer than all before it, with its [spaced](super::words::spaced) words.
-    pub fn add(&mut self, entry: i64, words: &str) {
-        self.places.clear();
-        for word in words.split_ascii_whitespace() {
-            let place = self.words.get(word).copied().unwrap_or_else(|| self.learn(word));
-            self.places.push(place);
-        }
-        self.places.sort_unstable();
-        let length = self.places.len() as u32;
-        for same in self.places.chunk_by(u32::eq) {
-            self.runs[same[0] as usize].push(Posting { entry, count: same.len() as u32, length });
-            self.size += 5;
-        }
-        self.entries += 1;
-        self.length += self.places.len();
-    }
-
-    #[cold]
-    fn learn(&mut self, word: &str) -> u32 {
-        let place = *self.stems.entry(stem(word).into()).or_insert_with(|| {
-            self.runs.push(Run::default());
-            self.runs.len() as u32 - 1
-        });
-        self.words.insert(word.into(), place);
-        self.size += WORD_SIZE;
-        place
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.size >= BATCH
-    }
-}
-
 impl Tables {
     pub(super) fn postings(&self, word: &str) -> Result<List> {
         let select = "SELECT run FROM postings WHERE stem = ? ORDER BY first";
         self.db.column(select, [stem(word)]).map(List)
     }
 
-    pub(super) fn post(&self, batch: Batch) -> Result<()> {
+    pub(super) fn post(&self, batch: &Batch) -> Result<()> {
         /// A batch of fewer entries would leave runs too short to be worth a row each.
         const SMALL: usize = 1000;
-        let Batch { stems, runs, entries, length, .. } = batch;
-        let mut stems = Vec::from_iter(stems);
-        stems.sort_unstable();
-        for (stem, place) in stems {
+        let (entries, length) = (batch.entries, batch.length);
+        for (stem, run) in batch.runs() {
             let newest = "SELECT run FROM postings WHERE stem = ? ORDER BY first DESC LIMIT 1";
             let open: Option<Vec<u8>> = match entries < SMALL {
-                true => self.db.column(newest, [&*stem])?.pop(),
+                true => self.db.column(newest, [stem])?.pop(),
                 false => None,
             };
             let open = open.filter(|run| run.len() < RUN).unwrap_or_default();
-            self.write_runs(&stem, decode(&open).chain(decode(&runs[place as usize].bytes)))?;
+            self.write_runs(stem, decode(&open).chain(decode(&run.bytes)))?;
         }
         let update = "UPDATE meta SET listed = listed + ?, words = words + ?";
         self.db.run(update, [entries, length]).map(drop)
@@ -185,14 +128,14 @@ mod tests {
                 entry += 1 << rng.u32(..34);
                 let (count, others) = (rng.u32(..3), rng.u32(..200));
                 let words = "swings ".repeat(count as usize) + &"bob ".repeat(others as usize);
-                batch.add(entry, &words);
+                batch.add(entry, &words, "");
                 expected.extend((count > 0).then_some(Posting {
                     entry,
                     count,
                     length: count + others,
                 }));
             }
-            tables.write(|| tables.post(batch)).unwrap();
+            tables.write(|| tables.post(&batch)).unwrap();
             let list = tables.postings("swinging").unwrap();
             assert_eq!(
                 (list.len(), Vec::from_iter(list.iter())),

@@ -152,8 +152,7 @@ impl Tables {
 
 #[cfg(test)]
 mod tests {
-    use super::super::postings::Batch;
-    use super::super::words::spaced;
+    use super::super::batch::Batch;
     use super::*;
 
     fn tables(entries: &[(&str, &str)]) -> Tables {
@@ -162,9 +161,9 @@ mod tests {
             for (number, (status, text)) in entries.iter().enumerate() {
                 let insert =
                     "INSERT INTO entries (record, status, stands, key) VALUES (?, ?, 1, 0)";
-                batch.add(tables.db.insert(insert, params![number, status])?, &spaced(text));
+                batch.add(tables.db.insert(insert, params![number, status])?, text, "");
             }
-            tables.post(batch)
+            tables.post(&batch)
         };
         tables.write(fill).unwrap();
         tables

@@ -124,11 +124,12 @@ fn each(text: &str, side: Side, mut take: impl FnMut(&Range<usize>, &str)) {
     }
 }
 
-/// The words of a text, each followed by a space.
-pub(super) fn spaced(text: &str) -> String {
-    let mut words = String::with_capacity(text.len() + 16);
-    each(text, Side::Text, |_, word| words.extend([word, " "]));
-    words
+/// Gives the words of a text, and then an id as one word. Its parts stay out: they may spell a value
+/// that was corrected since.
+pub(super) fn indexed(text: &str, id: &str, mut take: impl FnMut(&str)) {
+    each(text, Side::Text, |_, word| take(word));
+    let mut last = Some(take);
+    each(id, Side::Text, |_, word| last.take().into_iter().for_each(|mut take| take(word)));
 }
 
 /// A word without its English ending. Numbers, ids and other scripts have none.
@@ -141,11 +142,6 @@ pub(super) fn stem(word: &str) -> Cow<'_, str> {
 
 fn is_plain(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_lowercase())
-}
-
-/// An id as one word. Its parts stay out: they may spell a value that was corrected since.
-pub(super) fn whole(id: &str) -> String {
-    spaced(id).split(' ').next().unwrap_or_default().to_owned()
 }
 
 /// The parts of a word such as `di-eqa-001` or `claim_g`. `high-dose` is no id, and gives none.
@@ -208,12 +204,22 @@ fn are_akin(a: &str, b: &str) -> bool {
 mod tests {
     use super::*;
 
+    fn listed(text: &str, id: &str) -> String {
+        let mut words = String::new();
+        indexed(text, id, |word| words.extend([word, " "]));
+        words
+    }
+
+    fn spaced(text: &str) -> String {
+        listed(text, "")
+    }
+
     #[test]
     fn numbers_stay_whole_and_ids_give_their_parts_too() {
         assert_eq!(spaced("R² is 0.9985."), "r2 is 0.9985 ");
         assert_eq!(spaced("\"DI-EQA-001\" NOT(x)"), "di-eqa-001 di eqa 001 not x ");
         assert_eq!(spaced("Ångström cafe\u{301} Straße"), "angstrom cafe strasse ");
-        assert_eq!(whole("claim_g_is_9_81"), "claim_g_is_9_81");
+        assert_eq!(listed("g", "claim_g_is_9_81"), "g claim_g_is_9_81 ");
     }
 
     #[test]

@@ -1,0 +1,113 @@
+//! Filing the words of new entries, on a thread beside the one that writes.
+
+use std::mem::take;
+use std::sync::mpsc;
+use std::thread;
+
+use compact_str::CompactString;
+use foldhash::HashMap;
+
+use super::postings::{Posting, Run};
+use super::{Tables, words};
+use crate::store::Result;
+
+/// A batch is written out once it holds about this many bytes.
+const FULL: usize = 10 << 20;
+
+/// About what a batch holds for each of its different words, and for each posting.
+const WORD_SIZE: usize = 130;
+const POSTING_SIZE: usize = 5;
+
+/// Texts go to the other thread by this many, since waking it costs more than one of them does.
+const HANDFUL: usize = 128;
+const WAITING: usize = 64;
+
+/// Takes an entry that is newer than all before it, its text, and an id to find it by as well.
+pub(super) type File<'a> = &'a mut dyn FnMut(i64, String, &str) -> Result<()>;
+
+impl Tables {
+    /// Runs `work`, and adds the postings of all that it files.
+    pub(super) fn filing(&self, work: impl FnOnce(File<'_>) -> Result<()>) -> Result<()> {
+        thread::scope(|scope| {
+            let (hand_over, handfuls) =
+                mpsc::sync_channel::<Vec<(i64, String, CompactString)>>(WAITING);
+            let (hand_back, batches) = mpsc::channel();
+            scope.spawn(move || {
+                let mut batch = Batch::default();
+                for (entry, text, id) in handfuls.into_iter().flatten() {
+                    batch.add(entry, &text, &id);
+                    if batch.size >= FULL {
+                        hand_back.send(take(&mut batch)).ok()?;
+                    }
+                }
+                hand_back.send(batch).ok()
+            });
+            // Sending fails only if that thread panicked, which the scope passes on.
+            let mut handful = Vec::new();
+            work(&mut |entry, text, id| {
+                handful.push((entry, text, id.into()));
+                if handful.len() == HANDFUL {
+                    _ = hand_over.send(take(&mut handful));
+                }
+                batches.try_iter().try_for_each(|batch| self.post(&batch))
+            })?;
+            _ = hand_over.send(handful);
+            drop(hand_over);
+            batches.into_iter().try_for_each(|batch| self.post(&batch))
+        })
+    }
+}
+
+/// The postings of some new entries.
+#[derive(Default)]
+pub(super) struct Batch {
+    /// Where in `lists` each word belongs, and each stem. So a word is stemmed only once.
+    words: HashMap<CompactString, u32>,
+    stems: HashMap<CompactString, u32>,
+    /// Each run, and how often the entry at hand has had its stem so far.
+    lists: Vec<(Run, u32)>,
+    pub entries: usize,
+    /// In words.
+    pub length: usize,
+    size: usize,
+}
+
+impl Batch {
+    pub fn add(&mut self, entry: i64, text: &str, id: &str) {
+        let (mut places, mut length) = (Vec::with_capacity(128), 0);
+        words::indexed(text, id, |word| {
+            let place = self.words.get(word).copied().unwrap_or_else(|| self.learn(word)) as usize;
+            let (_, count) = &mut self.lists[place];
+            places.extend((*count == 0).then_some(place));
+            *count += 1;
+            length += 1;
+        });
+        for &place in &places {
+            let (run, count) = &mut self.lists[place];
+            run.push(Posting { entry, count: take(count), length });
+        }
+        self.entries += 1;
+        self.length += length as usize;
+        self.size += places.len() * POSTING_SIZE;
+    }
+
+    #[cold]
+    fn learn(&mut self, word: &str) -> u32 {
+        let place = *self.stems.entry(words::stem(word).into()).or_insert_with(|| {
+            self.lists.push(Default::default());
+            self.lists.len() as u32 - 1
+        });
+        self.words.insert(word.into(), place);
+        self.size += WORD_SIZE;
+        place
+    }
+
+    /// By stem, which is the table's order.
+    pub fn runs(&self) -> Vec<(&str, &Run)> {
+        let run = |place: u32| &self.lists[place as usize].0;
+        let mut runs: Vec<_> =
+            self.stems.iter().map(|(stem, place)| (&**stem, run(*place))).collect();
+        runs.sort_unstable_by_key(|(stem, _)| *stem);
+        runs
+    }
+}
