@@ -105,7 +105,6 @@ impl Lab {
 
     /// Waits until what was generated is on disk, so that no timed sync pays for it.
     pub fn settle(&self) {
-        #[cfg(unix)]
         rustix::fs::sync();
     }
 

@@ -17,6 +17,7 @@ use sha2::{Digest, Sha256};
 use crate::Result;
 
 pub const APPROVAL: &str = "approval_study";
+pub const PER_FOLDER: usize = 50;
 const STUDY: &str = "study_synthetic";
 const VOCABULARY: f64 = 30_000.0;
 const COMMON: [&str; 24] = [
@@ -155,7 +156,7 @@ impl Source {
         let path = format!(
             "docs/area-{:02}/set-{:02}/doc-{number:06}.md",
             number / 1000,
-            number / 50 % 20
+            number / PER_FOLDER % 20
         );
         let sha256 = Sha256::digest(&text).iter().map(|byte| format!("{byte:02x}")).collect();
         Self { path, sha256, text }

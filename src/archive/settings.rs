@@ -76,7 +76,7 @@ impl Settings {
     }
 
     pub fn kept(&self, root: &Root) -> Kept {
-        Kept { root: root.clone(), limit: u64::from(self.keep_up_to_mb) << 20 }
+        Kept::new(root, u64::from(self.keep_up_to_mb) << 20)
     }
 }
 

@@ -1,7 +1,6 @@
-//! `status` and `verify`: the contract, the alerts, the problems and the notices.
+//! `status`: the contract, the alerts, the problems and the notices.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Serialize;
 
@@ -9,11 +8,10 @@ use super::notices::{self, Notice};
 use super::{Archive, Environment, Progress, Rules, Snapshot, heads};
 use crate::contract::Overall;
 use crate::evidence::{Assessor, Doubt};
-use crate::ingest::{Draft, draft};
-use crate::integrity::{Kept, Probe, Scan, SourceState, Watched};
-use crate::ledger::{Ledger, Memory, RecordId, Subject, Survey, Topic, seal};
-use crate::store::lock::Lock;
-use crate::store::{ArchivePath, Digest, Problem, Result, Root, journal, layout};
+use crate::ingest::Draft;
+use crate::integrity::SourceState;
+use crate::ledger::{Ledger, RecordId, Subject, Survey, Topic, seal};
+use crate::store::{ArchivePath, Digest, Problem, Result, Root, layout};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Status {
@@ -56,25 +54,14 @@ impl Status {
 }
 
 /// What a status is made from, whether that came from the index or straight from the files.
-struct Inputs<'a> {
-    root: &'a Root,
-    env: &'a Environment,
-    rules: &'a Rules,
-    ledger: &'a Ledger<'a>,
-    recalled: &'a [Digest],
-    drafts: &'a (Vec<Draft>, Vec<Problem>),
-    survey: Survey,
-}
-
-fn scan(
-    root: &Root,
-    kept: Option<&Kept>,
-    sources: &[Watched],
-    progress: Progress<'_>,
-) -> Vec<Probe> {
-    let (done, total) = (AtomicU64::new(0), sources.len() as u64);
-    let tick = || progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
-    Scan { root, kept, progress: &tick }.run(sources)
+pub(super) struct Inputs<'a> {
+    pub root: &'a Root,
+    pub env: &'a Environment,
+    pub rules: &'a Rules,
+    pub ledger: &'a Ledger<'a>,
+    pub recalled: &'a [Digest],
+    pub drafts: &'a (Vec<Draft>, Vec<Problem>),
+    pub survey: Survey,
 }
 
 fn cut_off(seal: Digest) -> Problem {
@@ -85,76 +72,11 @@ fn cut_off(seal: Digest) -> Problem {
 }
 
 impl Archive {
-    /// Checks the sources at or below each of `folders`, reading only those whose stamp has changed.
-    pub fn scan(
-        &mut self,
-        folders: &[&str],
-        progress: Progress<'_>,
-    ) -> Result<Vec<(Watched, SourceState)>> {
-        let (sources, on_disk) = self.read(|snapshot| {
-            let lists = folders.iter().map(|folder| snapshot.index.sources(folder));
-            Ok((
-                lists.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect::<Vec<_>>(),
-                snapshot.index.is_on_disk(),
-            ))
-        })?;
-        let kept =
-            on_disk.then(|| super::Settings::load(&self.root).unwrap_or_default().kept(&self.root));
-        let probes = scan(&self.root, kept.as_ref(), &sources, progress);
-        let fresh = sources.iter().zip(&probes).filter(|(source, probe)| source.seen != probe.seen);
-        self.index()?.remember(fresh.map(|(source, probe)| (&source.path, probe.seen)));
-        Ok(sources.into_iter().zip(probes.into_iter().map(|probe| probe.state)).collect())
-    }
-
     pub fn status(&mut self, progress: Progress<'_>) -> Result<Status> {
         let sources = self.scan(&[""], progress)?;
         self.read(|snapshot| {
             snapshot.status(sources.iter().map(|(source, state)| (&source.path, state)))
         })
-    }
-
-    /// The status from the files alone, with each `checkpoint` seal required to be there.
-    pub fn verify(&self, checkpoint: &[Digest], progress: Progress<'_>) -> Result<Status> {
-        let (root, env, rules) = (&self.root, &self.env, self.rules());
-        let recalled = heads::recall(root, env);
-        let lock = Lock::if_writable(root);
-        lock.as_ref().map_or(Ok(()), |lock| journal::recover(lock, root))?;
-        let (memory, damaged_lines) = Memory::load(root);
-        let kept = lock.map(|_| rules.settings.kept(root));
-
-        let ledger = Ledger::new(&memory)?;
-        let (surveyed, repeats) = rayon::join(|| memory.survey(), || memory.repeats());
-        let ((mut survey, sources), repeated) = (surveyed?, notices::repeated(&repeats));
-        survey.problems.extend(damaged_lines);
-        for seal in checkpoint {
-            if ledger.seal(&Subject::seal(*seal))?.is_none() {
-                let message = format!("the ledger does not reach the checkpoint {}", seal.short());
-                let hint =
-                    "pull the commits that hold it; if none does, the ledger's end was cut off";
-                survey.problems.push(Problem::new(layout::SEALS, 1, message, hint));
-            }
-        }
-        let sources =
-            sources.into_iter().map(|at| Watched { path: at.path, sha256: at.sha256, seen: None });
-        let sources: Vec<Watched> = sources.collect();
-        let probes = scan(root, kept.as_ref(), &sources, progress);
-        let states =
-            sources.iter().zip(&probes).map(|(source, probe)| (&source.path, &probe.state));
-        let drafts = &draft::pending(root, &ledger)?;
-        let mut status = Inputs {
-            root,
-            env,
-            rules: &rules,
-            ledger: &ledger,
-            recalled: &recalled,
-            drafts,
-            survey,
-        }
-        .status(states)?;
-        status.notices.extend(repeated);
-        // Freeing millions of small values would take a good part of the whole run.
-        rayon::spawn(move || drop(memory));
-        Ok(status)
     }
 }
 
@@ -173,7 +95,7 @@ impl Snapshot<'_> {
 }
 
 impl Inputs<'_> {
-    fn status<'s>(
+    pub fn status<'s>(
         self,
         states: impl Iterator<Item = (&'s ArchivePath, &'s SourceState)>,
     ) -> Result<Status> {

@@ -3,9 +3,9 @@
 //! They are a convenience, so failing to keep one is no error, and none is used before its
 //! bytes have been checked against its name.
 
-use std::collections::HashSet;
 use std::io::{self, Read, Write};
 
+use foldhash::HashSet;
 use lz4_flex::frame::{BlockSize, FrameDecoder, FrameEncoder, FrameInfo};
 
 use super::TEXT_LIMIT;
@@ -16,9 +16,11 @@ const FOLDER: &str = "revisions";
 
 #[derive(Debug, Clone)]
 pub struct Kept {
-    pub root: Root,
+    root: Root,
     /// The largest file that is kept, in bytes.
-    pub limit: u64,
+    limit: u64,
+    /// Copies that are known to exist.
+    listed: HashSet<Digest>,
 }
 
 fn name(digest: Digest) -> String {
@@ -26,6 +28,18 @@ fn name(digest: Digest) -> String {
 }
 
 impl Kept {
+    pub fn new(root: &Root, limit: u64) -> Self {
+        Self { root: root.clone(), limit, listed: HashSet::default() }
+    }
+
+    /// Lists the copies once, which spares looking for each.
+    pub fn listed(self) -> Self {
+        let copies = std::fs::read_dir(self.root.join(layout::LOCAL).join(FOLDER));
+        let names = copies.into_iter().flatten().flatten().map(|copy| copy.file_name());
+        let digests = names.filter_map(|name| name.to_str()?.strip_suffix(".lz4")?.parse().ok());
+        Self { listed: digests.collect(), ..self }
+    }
+
     /// Keeps the file at `path`, if it still has this digest.
     pub fn keep_file(&self, path: &ArchivePath, digest: Digest) {
         if self.lacks(digest)
@@ -42,15 +56,10 @@ impl Kept {
         }
     }
 
-    /// The digests that have a copy.
-    pub(super) fn all(&self) -> HashSet<Digest> {
-        let copies = std::fs::read_dir(self.root.join(layout::LOCAL).join(FOLDER));
-        let names = copies.into_iter().flatten().flatten().map(|copy| copy.file_name());
-        names.filter_map(|name| name.to_str()?.strip_suffix(".lz4")?.parse().ok()).collect()
-    }
-
     fn lacks(&self, digest: Digest) -> bool {
-        self.limit > 0 && !self.root.join(layout::LOCAL).join(name(digest)).exists()
+        self.limit > 0
+            && !self.listed.contains(&digest)
+            && !self.root.join(layout::LOCAL).join(name(digest)).exists()
     }
 
     fn write(&self, digest: Digest, bytes: impl Read) -> io::Result<()> {

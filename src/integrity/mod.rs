@@ -6,7 +6,7 @@ pub mod walk;
 pub mod watch;
 
 pub use kept::Kept;
-pub use scan::{Probe, Scan, Seen, Watched};
+pub use scan::{Scan, Seen, Watched};
 
 use std::fmt::{self, Display};
 use std::io;

@@ -1,20 +1,17 @@
 //! Hashing many sources, on all cores.
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use rayon::prelude::*;
 
 use super::{BUFFER, Kept, SourceState};
-use crate::store::{ArchivePath, Digest, Folder, Root, Stamp};
+use crate::store::{ArchivePath, Digest, Folder, Progress, Root, Stamp};
 
 /// Files up to this size are always read when they do not match: they may be LFS pointers.
 const POINTER_LIMIT: u64 = 1024;
-
-/// From this many sources to read, listing the kept copies costs less than looking for each.
-const MANY: usize = 1000;
 
 /// The digest that a file had while it had this stamp.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,8 +38,8 @@ pub struct Scan<'a> {
     pub root: &'a Root,
     /// Where to keep the bytes of each source that is read and matches.
     pub kept: Option<&'a Kept>,
-    /// Called for each source that had to be read.
-    pub progress: &'a (dyn Fn() + Sync),
+    /// Hears of each source that had to be read.
+    pub progress: Progress<'a>,
 }
 
 /// What one thread reuses from file to file.
@@ -56,21 +53,16 @@ struct Scratch {
 impl Scan<'_> {
     /// One probe for each source, in order.
     pub fn run(&self, sources: &[Watched]) -> Vec<Probe> {
-        let unseen = sources.iter().filter(|source| source.seen.is_none()).count();
-        let copies = self.kept.filter(|_| unseen >= MANY).map(Kept::all).unwrap_or_default();
+        let (done, total) = (AtomicU64::new(0), sources.len() as u64);
+        let tick = || (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, total);
         let probe = |scratch: &mut Scratch, source: &Watched| {
-            self.probe(scratch, source, &copies)
+            self.probe(scratch, source, &tick)
                 .unwrap_or_else(|cause| Probe { state: (&cause).into(), seen: None })
         };
         sources.par_iter().map_init(Scratch::default, probe).collect()
     }
 
-    fn probe(
-        &self,
-        scratch: &mut Scratch,
-        source: &Watched,
-        copies: &HashSet<Digest>,
-    ) -> io::Result<Probe> {
+    fn probe(&self, scratch: &mut Scratch, source: &Watched, tick: &dyn Fn()) -> io::Result<Probe> {
         let (parent, name) = (source.path.folder(), source.path.name());
         scratch.folder.take_if(|(last, _)| last != parent);
         let enter = || (parent.to_owned(), Folder::at(self.root, parent).ok());
@@ -90,13 +82,12 @@ impl Scan<'_> {
         scratch.buffer.resize(BUFFER, 0);
         let (digest, whole) = hash(&file, metadata.len(), &mut scratch.buffer)?;
         let state = SourceState::of(source.sha256, digest, whole.unwrap_or_default());
-        let wanted = state == SourceState::Matched && !copies.contains(&digest);
-        match (self.kept.filter(|_| wanted), whole) {
+        match (self.kept.filter(|_| state == SourceState::Matched), whole) {
             (Some(kept), Some(bytes)) => kept.keep_bytes(digest, bytes),
             (Some(kept), None) => kept.keep_file(&source.path, digest),
             (None, _) => {}
         }
-        (self.progress)();
+        tick();
         Ok(Probe {
             state,
             seen: Stamp::settled(&metadata, started).map(|stamp| Seen { stamp, digest }),

@@ -1,17 +1,20 @@
 //! Hashing and comparing sources.
 
-use std::fs;
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::thread;
 
 use fastrand::Rng;
+use rayon::prelude::*;
+use rustix::fs::{Mode, OFlags, openat};
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 use crate::lab::{Lab, remove};
 use crate::measure::{Meter, alone, in_turns, untimed};
-use crate::store::{self, Size};
+use crate::store::{self, Size, Source, Store};
 use crate::table::{Row, Target, count};
 use crate::{Result, agree};
 
@@ -28,8 +31,9 @@ pub fn small(lab: &Lab) -> Result<Vec<Row>> {
     };
     ours(&mut untimed(), "status")?;
     lab.settle();
-    let [verify, sha256sum, status, git] = in_turns([
+    let [verify, bare, sha256sum, status, git] = in_turns([
         (lab.rounds(11), &mut |meter, _| ours(meter, "verify")),
+        (lab.rounds(11), &mut |meter, _| meter.time(|| read_and_hash(&store))),
         (lab.rounds_of("sha256sum", 11), &mut |meter, _| {
             meter.text(lab.command("sha256sum", root, &["--quiet", "-c"]).arg(&sums)).map(drop)
         }),
@@ -42,10 +46,30 @@ pub fn small(lab: &Lab) -> Result<Vec<Row>> {
         Row::new(format!("`verify` {} small files", count(total)), &verify)
             .beside("`sha256sum -c`", &sha256sum)
             .target(Target::TimesAsFast(4.0)),
+        Row::new("A bare loop that opens, reads and hashes them, on every core", &bare)
+            .beside("`sha256sum -c`", &sha256sum),
         Row::new(format!("`status` of {} unchanged sources", count(total)), &status)
             .beside("`git status`", &git)
             .target(Target::TimesAsLong(1.5)),
     ])
+}
+
+/// What is left of `verify` without a ledger, its seals or a process: the kernel and the hash.
+fn read_and_hash(store: &Store) -> Result {
+    let check = |buffer: &mut Vec<u8>, sources: &[Source]| -> io::Result<usize> {
+        let folder = File::open(store.root.join(&sources[0].path).with_file_name("."))?;
+        sources.iter().try_fold(0, |matched, source| {
+            let name = Path::new(&source.path).file_name().unwrap_or_default();
+            let mut file = File::from(openat(&folder, name, OFlags::RDONLY, Mode::empty())?);
+            let is_whole = file.metadata()?.len() < buffer.len() as u64;
+            let length = file.read(buffer)?;
+            let first = u8::from_str_radix(&source.sha256[..2], 16);
+            Ok(matched + usize::from(is_whole && first == Ok(Sha256::digest(&buffer[..length])[0])))
+        })
+    };
+    let folders = store.sources.par_chunks(store::PER_FOLDER);
+    let matched: io::Result<usize> = folders.map_init(|| vec![0; 1 << 16], check).sum();
+    agree("matched sources", matched?, store.sources.len())
 }
 
 pub fn large(lab: &Lab) -> Result<Vec<Row>> {

@@ -70,7 +70,7 @@ impl Snapshot<'_> {
         let look = |path: &ArchivePath, sha256| {
             let mut watched = self.index.sources(path.as_str()).unwrap_or_default();
             watched.retain(|it| it.path == *path && it.sha256 == sha256 && it.seen.is_some());
-            let scan = Scan { root: self.root, kept: None, progress: &|| {} };
+            let scan = Scan { root: self.root, kept: None, progress: &|_, _| {} };
             let probe = watched.first().and_then(|_| scan.run(&watched).pop());
             probe.map_or_else(|| self.shelf.state(path, sha256), |probe| probe.state)
         };
