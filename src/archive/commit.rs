@@ -75,7 +75,6 @@ impl Archive {
         let asked = thread::spawn(move || env.person(&root));
         let person = LazyCell::new(|| asked.join().unwrap_or_else(|panic| resume_unwind(panic)));
         let done = self.transact(|snapshot, lock| {
-            snapshot.rules().permit_writes()?;
             let plan = snapshot.plan_as(person.clone(), request, seed)?;
             if matches!(consent, Consent::Confirmed(shown) if *shown != plan.digest()) {
                 let message = "what would be written has changed since it was shown";

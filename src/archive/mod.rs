@@ -43,6 +43,7 @@ mod verify;
 
 use std::cell::OnceCell;
 use std::path::Path;
+use std::thread;
 
 use jiff::Timestamp;
 
@@ -169,11 +170,17 @@ impl Archive {
             .ok_or_else(|| Error::failed(index::FAULT, "the index is not open", "try again"))
     }
 
+    /// The lock, for a reader that must keep writers out, with any interrupted write finished.
+    fn lock_if_writable(&self) -> Result<Option<Lock>> {
+        let recovered = |lock| journal::recover(&lock, &self.root).map(|()| lock);
+        Lock::if_writable(&self.root).map(recovered).transpose()
+    }
+
     /// Finishes any interrupted write, and reads what is new in the ledger. Gives the folders that
     /// could not be listed.
     fn catch_up(&self, held: Option<&Lock>) -> Result<Vec<Problem>> {
         let (index, root) = (self.index()?, &self.root);
-        // A writer has recovered already. Doing it again would clear its own lock against URM.
+        // Whoever holds the lock has recovered. Doing it again would clear a writer's lock against URM.
         if held.is_some() {
             return index.sync(root);
         }
@@ -198,7 +205,13 @@ impl Archive {
         read: impl FnOnce(&Snapshot<'_>) -> Result<T>,
     ) -> Result<T> {
         let recalled = heads::recall(&self.root, &self.env);
-        let (unlisted, index) = (self.catch_up(held)?, self.index()?);
+        let (index, root, now) = (self.index()?, &self.root, self.now());
+        let (unlisted, rules) = thread::scope(|scope| {
+            // Whoever holds the lock will need the rules, and others wait meanwhile.
+            let loading = held.map(|_| scope.spawn(|| Rules::load(root, now)));
+            (self.catch_up(held), loading.and_then(|loading| loading.join().ok()))
+        });
+        let unlisted = unlisted?;
         index.frozen(|| {
             read(&Snapshot {
                 root: &self.root,
@@ -207,7 +220,7 @@ impl Archive {
                 ledger: Ledger::new(index)?,
                 shelf: Shelf::new(&self.root),
                 on_judged: &self.on_judged,
-                rules: OnceCell::new(),
+                rules: rules.map(OnceCell::from).unwrap_or_default(),
                 drafts: OnceCell::new(),
                 log: OnceCell::new(),
                 finder: &self.finder,

@@ -5,16 +5,14 @@ use super::{Archive, Progress, Rules, Status, heads, notices};
 use crate::ingest::draft;
 use crate::integrity::{Scan, Watched};
 use crate::ledger::{Ledger, Memory, Revision, Subject};
-use crate::store::lock::Lock;
-use crate::store::{Digest, Problem, Result, journal, layout};
+use crate::store::{Digest, Problem, Result, layout};
 
 impl Archive {
     /// Each `checkpoint` seal is required to be there.
     pub fn verify(&self, checkpoint: &[Digest], progress: Progress<'_>) -> Result<Status> {
         let (root, env, now) = (&self.root, &self.env, self.now());
         let recalled = &heads::recall(root, env);
-        let lock = Lock::if_writable(root);
-        lock.as_ref().map_or(Ok(()), |lock| journal::recover(lock, root))?;
+        let lock = self.lock_if_writable()?;
         let beside = || {
             let rules = Rules::load(root, now);
             (lock.as_ref().map(|_| rules.settings.kept(root).listed()), rules)

@@ -24,12 +24,26 @@ pub(super) struct Design {
     pub code: &'static str,
     /// What people call it.
     pub name: &'static str,
+    /// It only ranks, and may take hours to make again.
+    pub is_costly: bool,
 }
 
 impl Design {
     pub fn fault(&self, cause: impl Display) -> Error {
         let hint = format!("delete {}/{}; it is made again", layout::LOCAL, self.file);
         Error::failed(self.code, format_args!("{} failed: {cause}", self.name), hint)
+    }
+
+    /// SQLite changes the file only to fold a long log into it. One that changed after a short log
+    /// was put there by something else, and the two together would be pages of two states.
+    fn has_left_its_log(&self, path: &Path) -> bool {
+        // A copy can keep an old mtime. It cannot keep the ctime, but a mere `chmod` moves that too.
+        let changed = |found: fs::Metadata| match Stamp::of(&found) {
+            Some(stamp) if !self.is_costly => Some(stamp.changed()),
+            _ => found.modified().ok(),
+        };
+        let file = path.metadata().ok().and_then(changed);
+        short_log(path).is_some_and(|log| log.len() > 0 && file > changed(log))
     }
 
     /// Differs for a copy of the file, and for another version of the program or of the schema.
@@ -56,7 +70,7 @@ impl Database {
     pub fn connect(design: &'static Design, path: &Path) -> Result<Self> {
         let stale = || design.fault("it is missing, or was made elsewhere or by another version");
         let expected =
-            design.identity(path).filter(|_| !has_left_its_log(path)).ok_or_else(stale)?;
+            design.identity(path).filter(|_| !design.has_left_its_log(path)).ok_or_else(stale)?;
         let database = Self::over(design, Connection::open(path), Some(path))?;
         let found: Digest = database.value("SELECT digest FROM identity", [])?;
         (found == expected).then_some(database).ok_or_else(stale)
@@ -138,14 +152,6 @@ impl Database {
         self.checked(transaction.commit()).map(|()| outcome)
     }
 
-    /// Runs `work` with a cache fit for many changes. Readers do well with a small one, and a
-    /// program may hold several connections for days.
-    pub fn with_room<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.batch("PRAGMA cache_size = -12000")?;
-        let outcome = work();
-        self.batch("PRAGMA cache_size = -2000").and(outcome)
-    }
-
     pub fn batch(&self, sql: &str) -> Result<()> {
         self.checked(self.connection.execute_batch(sql))
     }
@@ -205,15 +211,6 @@ impl Drop for Database {
 
 fn short_log(path: &Path) -> Option<fs::Metadata> {
     beside(path, "-wal").metadata().ok().filter(|log| log.len() <= SHORT_LOG)
-}
-
-/// SQLite changes the file only to fold a long log into it. One that changed after a short log was
-/// put there by something else, and the two together would be pages of two states.
-fn has_left_its_log(path: &Path) -> bool {
-    let changed =
-        |found: fs::Metadata| Stamp::of(&found).map(|it| it.changed()).or(found.modified().ok());
-    let file = path.metadata().ok().and_then(changed);
-    short_log(path).is_some_and(|log| log.len() > 0 && file > changed(log))
 }
 
 fn beside(path: &Path, suffix: &str) -> PathBuf {

@@ -26,6 +26,7 @@ static DESIGN: Design = Design {
     schema: include_str!("schema.sql"),
     code: FAULT,
     name: "the index",
+    is_costly: false,
 };
 
 pub struct Index {

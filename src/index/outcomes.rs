@@ -27,6 +27,7 @@ struct Totals {
 impl Index {
     /// Works out every subject, into tables that hold none yet.
     pub(super) fn settle_all(&self, ledger: &Ledger<'_>) -> Result<()> {
+        self.pass_lost_numbers()?;
         let mut totals = Totals::default();
         for subject in self.subjects_up_to(Topic::LAST_WITH_OUTCOME)? {
             self.store(&subject, &ledger.outcome(&subject)?, &mut totals)?;

@@ -80,7 +80,10 @@ impl Index {
                 if self.db.version()? != behind.version {
                     behind = self.behind(root)?;
                 }
-                self.db.with_room(|| self.take_changes(root, &behind))
+                // Readers do well with a small cache, and a program may hold several for days.
+                self.db.batch("PRAGMA cache_size = -16000")?;
+                let outcome = self.take_changes(root, &behind);
+                self.db.batch("PRAGMA cache_size = -2000").and(outcome)
             })?;
         }
         Ok(behind.problems)

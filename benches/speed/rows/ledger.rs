@@ -1,5 +1,6 @@
 //! Writing to the ledger, and reading all of it.
 
+use std::cell::Cell;
 use std::fs;
 
 use serde_json::Value;
@@ -33,19 +34,24 @@ fn urm_finds(lab: &Lab, store: &Store, number: usize) -> Result {
 pub fn commit(lab: &Lab) -> Result<Vec<Row>> {
     let (usual, large) = (lab.archive(lab.usual())?, lab.archive(lab.large())?);
     let theirs = lab.store(lab.usual())?;
-    let ours = |store: &Store, meter: &mut Meter, round| {
-        let number = store.size.records + 1 + round;
+    let written = Cell::new(0);
+    let ours = |store: &Store, meter: &mut Meter, with_search: bool| {
+        written.set(written.get() + 1);
+        let number = store.size.records + written.get();
         let mut record = lab.custody(&store.root, &["record", "--yes"]);
         let done = meter.json(record.args(content(store, number)))?;
-        agree("the record found", &find(lab, meter, store, number)?, &done["committed"][0])
+        let mut aside = untimed();
+        let found = find(lab, if with_search { meter } else { &mut aside }, store, number);
+        agree("the record found", &found?, &done["committed"][0])
     };
     for store in [&usual, &large] {
         find(lab, &mut untimed(), store, 1)?;
     }
     lab.settle();
-    let [at_usual, at_large, urm] = in_turns([
-        (lab.rounds(21), &mut |meter, round| ours(&usual, meter, round)),
-        (lab.rounds(21), &mut |meter, round| ours(&large, meter, round)),
+    let [bare, at_usual, at_large, urm] = in_turns([
+        (lab.rounds(21), &mut |meter, _| ours(&usual, meter, false)),
+        (lab.rounds(21), &mut |meter, _| ours(&usual, meter, true)),
+        (lab.rounds(21), &mut |meter, _| ours(&large, meter, true)),
         (lab.urm_rounds(3), &mut |meter, round| {
             let number = theirs.size.records + 1 + round;
             fs::write(theirs.root.join("new.json"), theirs.record(number).to_string())?;
@@ -58,6 +64,9 @@ pub fn commit(lab: &Lab) -> Result<Vec<Row>> {
         format!("Commit one record, synced, and find it, among {}", count(store.size.records))
     };
     Ok(vec![
+        Row::new(format!("Commit one record, synced, among {}", count(usual.size.records)), &bare)
+            .beside(URM, &urm)
+            .target(Target::TimesAsFast(250.0)),
         Row::new(work(&usual), &at_usual).beside(URM, &urm).target(Target::TimesAsFast(250.0)),
         Row::new(work(&large), &at_large)
             .beside("the row above", &at_usual)

@@ -142,9 +142,10 @@ fn the_search_index_starts_over_once_most_of_it_is_deleted() {
         _ = fs::remove_dir_all(&day);
         lab.written = 0;
         lab.import((0..600).map(|n| format!("{word} {n}")));
-        work.push([lab.work(), lab.work()]);
+        work.push(lab.work());
     }
-    assert_eq!(work, [[600, 0], [600, 0], [600, 600]]);
+    lab.import(["Ants"]);
+    assert_eq!((work, lab.work()), (vec![600; 3], 601));
     assert_eq!(["ticks", "moths"].map(|it| lab.search(it, Mode::Lexical).hits.len()), [0, 10]);
 }
 

@@ -11,7 +11,6 @@ use crate::archive::{Archive, Progress, Snapshot};
 use crate::integrity::{Reading, SourceState};
 use crate::publish::bag::{self, Info};
 use crate::store::error::Doing;
-use crate::store::lock::Lock;
 use crate::store::text::count;
 use crate::store::{ArchivePath, Digest, Result, layout};
 
@@ -37,7 +36,7 @@ impl Archive {
 
         // The digests are taken under the lock, so the bag holds one whole state of the ledger.
         let (own, sources, title, warnings) = self.with_index(|archive| {
-            let lock = Lock::if_writable(&archive.root);
+            let lock = archive.lock_if_writable()?;
             archive.snapshot(lock.as_ref(), |snapshot| {
                 let sources = snapshot.index.sources("")?;
                 Ok((snapshot.own_files()?, sources, snapshot.title(), snapshot.warnings()?))

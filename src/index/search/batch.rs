@@ -12,7 +12,7 @@ use super::{Tables, words};
 use crate::store::Result;
 
 /// A batch is written out once it holds about this many bytes.
-const FULL: usize = 10 << 20;
+const FULL: usize = 5 << 20;
 
 /// About what a batch holds for each of its different words, and for each posting.
 const WORD_SIZE: usize = 130;
@@ -20,14 +20,14 @@ const POSTING_SIZE: usize = 5;
 
 /// Texts go to the other thread by this many, since waking it costs more than one of them does.
 const HANDFUL: usize = 128;
-const WAITING: usize = 64;
+const WAITING: usize = 32;
 
 /// Takes an entry that is newer than all before it, its text, and an id to find it by as well.
-pub(super) type File<'a> = &'a mut dyn FnMut(i64, String, &str) -> Result<()>;
+pub(super) type Filer<'a> = &'a mut dyn FnMut(i64, String, &str) -> Result<()>;
 
 impl Tables {
     /// Runs `work`, and adds the postings of all that it files.
-    pub(super) fn filing(&self, work: impl FnOnce(File<'_>) -> Result<()>) -> Result<()> {
+    pub(super) fn filing(&self, work: impl FnOnce(Filer<'_>) -> Result<()>) -> Result<()> {
         thread::scope(|scope| {
             let (hand_over, handfuls) =
                 mpsc::sync_channel::<Vec<(i64, String, CompactString)>>(WAITING);

@@ -3,10 +3,9 @@
 use rusqlite::params;
 
 use super::Tables;
-use super::batch::File;
 use super::intake::Intake;
 use crate::index::Index;
-use crate::ledger::{Ledger, RecordId, Role};
+use crate::ledger::{Citation, Followed, Ledger, RecordId, Role};
 use crate::store::{ArchivePath, Digest, Result, Root, Stamp};
 
 /// What the tables are made from.
@@ -17,6 +16,7 @@ pub struct Upstream<'a> {
 }
 
 /// A place in an index's changes.
+#[derive(Default)]
 struct Cursor {
     origin: String,
     records: i64,
@@ -27,6 +27,10 @@ impl Cursor {
     fn read(row: &rusqlite::Row<'_>) -> rusqlite::Result<Self> {
         let (origin, records, sources) = row.try_into()?;
         Ok(Self { origin, records, sources })
+    }
+
+    fn is_within(&self, other: &Self) -> bool {
+        self.records <= other.records && self.sources <= other.sources
     }
 }
 
@@ -49,6 +53,14 @@ impl Upstream<'_> {
         Ok(self.index.db.column(select, [path.as_str()])?.pop())
     }
 
+    /// Where a citation leads today. Most are of today's revision, which one row can tell.
+    pub(super) fn follow(&self, citation: &Citation) -> Result<Option<Citation>> {
+        if citation.sha256.is_some() && citation.sha256 == self.revision(&citation.path)? {
+            return Ok(Some(citation.clone()));
+        }
+        Ok(if let Followed::To(now) = self.ledger.follow(citation)? { Some(now) } else { None })
+    }
+
     /// Only statements are searched. A correction quotes the very value that it put right.
     fn changed_records(&self, since: &Cursor) -> Result<Vec<RecordId>> {
         let select = "SELECT id FROM records WHERE seq > ? AND role = ? ORDER BY at, id";
@@ -65,27 +77,30 @@ impl Tables {
     /// Takes in the records and sources that changed. `progress` hears `(done, total)`.
     pub fn catch_up(&self, upstream: &Upstream<'_>, progress: &dyn Fn(u64, u64)) -> Result<()> {
         let (head, mended) = (upstream.head()?, self.touched_since_unread(upstream.root)?);
-        let at = self.cursor(&head)?;
-        if at.records >= head.records && at.sources >= head.sources && mended.is_empty() {
+        if self.cursor(&head)?.is_some_and(|at| head.is_within(&at)) && mended.is_empty() {
             return Ok(());
         }
-        self.take_in(&head, |intake, at| {
-            let mut sources = upstream.changed_sources(at)?;
+        self.write(|| {
             // A process that has read less of the ledger must not undo the work of another.
-            if (0..=head.sources).contains(&at.sources) {
+            let known = self.cursor(&head)?;
+            let has_read_all = known.as_ref().is_some_and(|at| at.is_within(&head));
+            let known = if has_read_all && self.is_mostly_deleted()? { None } else { known };
+            let mended = if has_read_all && known.is_some() { mended } else { Vec::new() };
+            self.take_in(known, &head, |intake, at| {
+                let mut sources = upstream.changed_sources(at)?;
                 for path in mended {
                     let revision = upstream.revision(&path)?;
                     sources.push((path, revision));
                 }
-            }
-            let ids = upstream.changed_records(at)?;
-            let (mut done, total) = (0.., (sources.len() + ids.len()) as u64);
-            let mut step = || progress(done.next().unwrap_or(total), total);
-            for (path, revision) in &sources {
-                step();
-                intake.source(upstream.root, path, *revision)?;
-            }
-            intake.records(upstream, &ids, &mut step)?;
+                let ids = upstream.changed_records(at)?;
+                let (mut done, total) = (0.., (sources.len() + ids.len()) as u64);
+                let mut step = || progress(done.next().unwrap_or(total), total);
+                for (path, revision) in sources {
+                    step();
+                    intake.source(upstream.root, &path, revision)?;
+                }
+                intake.records(upstream, &ids, &mut step)
+            })?;
             self.db.run("UPDATE meta SET sources = max(sources, ?)", [head.sources]).map(drop)
         })
     }
@@ -94,13 +109,15 @@ impl Tables {
     /// level with them now. It reads no source.
     pub fn catch_up_with_few(&self, upstream: &Upstream<'_>, few: usize) -> Result<bool> {
         let head = upstream.head()?;
-        let at = self.cursor(&head)?;
+        let at = self.cursor(&head)?.unwrap_or_default();
         if upstream.has_more_changes_than(few, &at)? {
             return Ok(false);
         }
-        if at.records < head.records {
-            self.take_in(&head, |intake, at| {
-                intake.records(upstream, &upstream.changed_records(at)?, &mut || {})
+        if at.origin != head.origin || at.records < head.records {
+            self.write(|| {
+                self.take_in(self.cursor(&head)?, &head, |intake, at| {
+                    intake.records(upstream, &upstream.changed_records(at)?, &mut || {})
+                })
             })?;
         }
         Ok(true)
@@ -109,35 +126,34 @@ impl Tables {
     /// Whether the tables know nothing that `upstream` does not. Another process may have read on.
     pub(super) fn is_within(&self, upstream: &Upstream<'_>) -> Result<bool> {
         let head = upstream.head()?;
-        let at = self.cursor(&head)?;
-        Ok(at.origin == head.origin && at.records <= head.records)
+        Ok(self.cursor(&head)?.is_some_and(|at| at.records <= head.records))
     }
 
-    /// How far the tables have followed the index that `head` is from. Once most of what the
-    /// postings list is deleted, they count as having followed none, and so are made again.
-    fn cursor(&self, head: &Cursor) -> Result<Cursor> {
-        let select =
-            "SELECT iif(deleted > max(1000, listed / 2), '', origin), records, sources FROM meta";
-        let at = self.db.one(select, [], Cursor::read)?;
-        Ok(if at.origin == head.origin { at } else { Cursor { records: -1, sources: -1, ..at } })
+    /// How far the tables have followed the index that `head` is from, if they follow that one.
+    fn cursor(&self, head: &Cursor) -> Result<Option<Cursor>> {
+        let at = self.db.one("SELECT origin, records, sources FROM meta", [], Cursor::read)?;
+        Ok((at.origin == head.origin).then_some(at))
     }
 
-    /// One write, in which `take` adds at least the records from its cursor up to `head`.
+    /// Deleted entries stay in the postings, until starting over costs less than passing them.
+    fn is_mostly_deleted(&self) -> Result<bool> {
+        self.db.value("SELECT deleted > max(1000, listed / 2) FROM meta", [])
+    }
+
+    /// Lets `take` add at least the records from `known` up to `head`. Without `known`, the tables
+    /// start over.
     fn take_in(
         &self,
+        known: Option<Cursor>,
         head: &Cursor,
         take: impl FnOnce(&mut Intake<'_>, &Cursor) -> Result<()>,
     ) -> Result<()> {
-        self.write(|| {
-            let at = self.cursor(head)?;
-            let is_first = at.origin != head.origin;
-            if is_first {
-                self.forget_all(&head.origin)?;
-            }
-            let fill = |file: File<'_>| take(&mut Intake { tables: self, file, is_first }, &at);
-            self.db.with_room(|| self.filing(fill))?;
-            self.db.run("UPDATE meta SET records = max(records, ?)", [head.records]).map(drop)
-        })
+        let (is_first, at) = (known.is_none(), known.unwrap_or_default());
+        if is_first {
+            self.forget_all(&head.origin)?;
+        }
+        self.filing(|file| take(&mut Intake { tables: self, file, is_first }, &at))?;
+        self.db.run("UPDATE meta SET records = max(records, ?)", [head.records]).map(drop)
     }
 
     fn forget_all(&self, origin: &str) -> Result<()> {

@@ -4,19 +4,18 @@ use std::time::SystemTime;
 
 use rusqlite::params;
 
-use super::batch::File;
+use super::batch::Filer;
 use super::meanings::key_of;
 use super::passages::{self, Cut};
 use super::{Tables, Upstream, said};
-use crate::index::facts::Recent;
 use crate::integrity::Reading;
-use crate::ledger::{Followed, RecordId};
+use crate::ledger::RecordId;
 use crate::store::{ArchivePath, Digest, Result, Root, Stamp};
 
 /// One write's additions.
 pub(super) struct Intake<'a> {
     pub tables: &'a Tables,
-    pub file: File<'a>,
+    pub file: Filer<'a>,
     /// The tables were empty, so nothing has older entries to delete.
     pub is_first: bool,
 }
@@ -61,8 +60,7 @@ impl Intake<'_> {
         ids: &[RecordId],
         step: &mut dyn FnMut(),
     ) -> Result<()> {
-        let (db, recent) = (&self.tables.db, Recent::of(upstream.index));
-        let ledger = upstream.ledger.over(&recent);
+        let (db, ledger) = (&self.tables.db, upstream.ledger);
         for id in ids {
             step();
             if !self.is_first {
@@ -75,7 +73,7 @@ impl Intake<'_> {
             let entry = db.insert(insert, row)?;
             (self.file)(entry, said, id.as_str())?;
             for citation in &story.citations {
-                let Followed::To(now) = ledger.follow(citation)? else { continue };
+                let Some(now) = upstream.follow(citation)? else { continue };
                 let (start, end) = now.lines.map(|lines| (lines.start(), lines.end())).unzip();
                 let row = params![entry, now.path.as_str(), start, end];
                 db.run("INSERT INTO citations VALUES (?, ?, ?, ?)", row)?;

@@ -39,6 +39,7 @@ static DESIGN: Design = Design {
     schema: include_str!("schema.sql"),
     code: FAULT,
     name: "the search index",
+    is_costly: true,
 };
 
 /// Whether to wait while another process writes the tables.
@@ -79,7 +80,7 @@ impl Tables {
     }
 
     fn over(db: Database) -> Result<Self> {
-        db.batch("PRAGMA query_only = ON")?;
+        db.batch("PRAGMA query_only = ON; PRAGMA cache_size = -5000")?;
         Ok(Self { db, patience: Patience::Wait, meanings: Default::default() })
     }
 

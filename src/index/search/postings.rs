@@ -14,6 +14,9 @@ use crate::store::Result;
 /// In bytes. A longer run would not fit in its page, and be copied whenever a search passes it.
 const RUN: usize = 800;
 
+/// In words. A smaller batch goes on with the last segment, and with its runs.
+const LARGE: usize = 50_000;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Posting {
     pub entry: i64,
@@ -69,7 +72,7 @@ pub(super) struct List(Vec<Vec<u8>>);
 impl List {
     pub fn len(&self) -> usize {
         let numbers = |run: &Vec<u8>| run.iter().filter(|byte| **byte < 0x80).count();
-        self.0.iter().map(numbers).sum::<usize>() / 3
+        self.0.iter().map(|run| numbers(run) / 3).sum()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Posting> {
@@ -79,38 +82,41 @@ impl List {
 
 impl Tables {
     pub(super) fn postings(&self, word: &str) -> Result<List> {
-        let select = "SELECT run FROM postings WHERE stem = ? ORDER BY first";
-        self.db.column(select, [stem(word)]).map(List)
+        let select = "SELECT run FROM postings WHERE segment = ? AND stem = ? ORDER BY first";
+        let (stem, mut runs) = (stem(word), Vec::new());
+        for segment in 0..=self.last_segment()? {
+            runs.append(&mut self.db.column(select, params![segment, stem])?);
+        }
+        Ok(List(runs))
+    }
+
+    fn last_segment(&self) -> Result<u16> {
+        self.db.value("SELECT ifnull(max(segment), 0) FROM postings", [])
     }
 
     pub(super) fn post(&self, batch: &Batch) -> Result<()> {
-        /// A batch of fewer entries would leave runs too short to be worth a row each.
-        const SMALL: usize = 1000;
-        let (entries, length) = (batch.entries, batch.length);
+        let is_large = batch.length >= LARGE;
+        let segment = self.last_segment()?.saturating_add(is_large.into());
+        let newest = "SELECT run FROM postings WHERE segment = ? AND stem = ?
+                      ORDER BY first DESC LIMIT 1";
         for (stem, run) in batch.runs() {
-            let newest = "SELECT run FROM postings WHERE stem = ? ORDER BY first DESC LIMIT 1";
-            let open: Option<Vec<u8>> = match entries < SMALL {
-                true => self.db.column(newest, [stem])?.pop(),
-                false => None,
+            let open: Option<Vec<u8>> = match is_large {
+                true => None,
+                false => self.db.column(newest, params![segment, stem])?.pop(),
             };
             let open = open.filter(|run| run.len() < RUN).unwrap_or_default();
-            self.write_runs(stem, decode(&open).chain(decode(&run.bytes)))?;
+            let mut postings = decode(&open).chain(decode(&run.bytes)).peekable();
+            while let Some(&Posting { entry: first, .. }) = postings.peek() {
+                let mut run = Run { bytes: Vec::with_capacity(RUN + 20), last: 0 };
+                while let Some(next) = postings.next_if(|_| run.bytes.len() < RUN) {
+                    run.push(next);
+                }
+                let row = params![segment, stem, first, run.bytes];
+                self.db.run("REPLACE INTO postings VALUES (?, ?, ?, ?)", row)?;
+            }
         }
         let update = "UPDATE meta SET listed = listed + ?, words = words + ?";
-        self.db.run(update, [entries, length]).map(drop)
-    }
-
-    fn write_runs(&self, stem: &str, mut postings: impl Iterator<Item = Posting>) -> Result<()> {
-        while let Some(first) = postings.next() {
-            let mut run = Run::default();
-            run.push(first);
-            while let Some(next) = (run.bytes.len() < RUN).then(|| postings.next()).flatten() {
-                run.push(next);
-            }
-            let row = params![stem, first.entry, run.bytes];
-            self.db.run("REPLACE INTO postings VALUES (?, ?, ?)", row)?;
-        }
-        Ok(())
+        self.db.run(update, [batch.entries, batch.length]).map(drop)
     }
 }
 

@@ -16,6 +16,10 @@ const B: f64 = 0.75;
 /// Once the rarer words have brought in this many entries, the others only add to their scores.
 const CANDIDATES: usize = 5000;
 
+/// Up to this many postings of a word are checked for deleted entries, so that the revisions of one
+/// file do not make a rare word common.
+const RARE: usize = 200;
+
 /// Which entries are ranked.
 #[derive(Debug, Clone, Copy)]
 pub enum Among<'a> {
@@ -80,10 +84,13 @@ impl Corpus {
 impl Tables {
     /// The best `wanted` of the entries that have any of the terms. Among equals, the newest.
     pub fn by_words(&self, terms: &Terms, among: Among<'_>, wanted: usize) -> Result<Vec<Ranked>> {
-        let lists = self.lists(terms)?;
-        let (entries, words): (f64, f64) =
-            self.db.one("SELECT listed, words FROM meta", [], |row| row.try_into())?;
-        let corpus = Corpus { entries, mean_length: words.max(1.0) / entries.max(1.0) };
+        let (listed, deleted, words): (f64, f64, f64) =
+            self.db.one("SELECT listed, deleted, words FROM meta", [], |row| row.try_into())?;
+        let corpus = Corpus {
+            entries: (listed - deleted).max(1.0),
+            mean_length: words.max(1.0) / listed.max(1.0),
+        };
+        let lists = self.lists(terms, deleted > 0.0)?;
         let scores = corpus.scores(&lists, CANDIDATES);
         let may_lack = scores.len() >= CANDIDATES;
         let best = self.best(scores, among, wanted)?;
@@ -93,22 +100,24 @@ impl Tables {
         }
     }
 
-    /// The postings of the terms that some entry has, each with its length, the rarest first.
-    fn lists(&self, terms: &Terms) -> Result<Vec<(usize, List)>> {
+    /// The postings of the terms that some entry has, each with how many do, the rarest first.
+    fn lists(&self, terms: &Terms, any_deleted: bool) -> Result<Vec<(usize, List)>> {
         let mut found = Vec::new();
         for term in &terms.0 {
             let list = self.postings(term)?;
-            let mut exist = list.iter().map(|posting| self.admits(Among::All, posting.entry));
-            let is_live = exist.find(|exists| *exists != Ok(false)).transpose()?.is_some();
-            drop(exist);
-            found.extend(is_live.then_some((term, list)));
+            let mut having = list.len();
+            if any_deleted && having <= RARE {
+                for Posting { entry, .. } in list.iter() {
+                    having -= usize::from(!self.admits(Among::All, entry)?);
+                }
+            }
+            found.extend((having > 0).then_some((term, having, list)));
         }
         // Where an id is found whole, its parts would only bring in other ids.
-        let parts: Vec<String> = found.iter().flat_map(|(term, _)| parts_of_id(term)).collect();
-        found.retain(|(term, _)| !parts.contains(term));
-        let mut lists: Vec<_> = found.into_iter().map(|(_, list)| (list.len(), list)).collect();
-        lists.sort_by_key(|(length, _)| *length);
-        Ok(lists)
+        let parts: Vec<String> = found.iter().flat_map(|(term, ..)| parts_of_id(term)).collect();
+        found.retain(|(term, ..)| !parts.contains(term));
+        found.sort_by_key(|(_, having, _)| *having);
+        Ok(found.into_iter().map(|(_, having, list)| (having, list)).collect())
     }
 
     fn best(&self, scores: Vec<Ranked>, among: Among<'_>, wanted: usize) -> Result<Vec<Ranked>> {
@@ -177,6 +186,13 @@ mod tests {
         let found: Vec<_> =
             ranked.iter().map(|it| format!("{} {:.4}", it.entry, it.score)).collect();
         assert_eq!(found, ["1 1.5726", "2 0.5909"]);
+    }
+
+    #[test]
+    fn deleted_entries_make_no_word_common() {
+        let tables = tables(&[("", "bob"), ("", "bob"), ("", "bob"), ("", "rod"), ("", "rod")]);
+        tables.write(|| tables.delete(1).and(tables.delete(2))).unwrap();
+        assert_eq!(tables.by_words(&Terms::of("rod bob"), Among::All, 1).unwrap()[0].entry, 3);
     }
 
     #[test]

@@ -1,4 +1,5 @@
 -- Everything here is derived. On any change to this file, these tables are made anew.
+-- A change to how words are cut or stemmed needs one too.
 
 -- A record, or a passage of the revision that is registered at `path`. `key` is the hash of its
 -- text, which is not kept.
@@ -9,9 +10,10 @@ CREATE TABLE entries (
 CREATE UNIQUE INDEX entries_by_record ON entries (record) WHERE record NOT NULL;
 CREATE INDEX entries_by_line ON entries (path, start) WHERE path NOT NULL;
 -- The entries that have each stem, in runs that begin with the entry `first`. A deleted entry stays
--- listed, and is passed over.
+-- listed, and is passed over. A large batch starts a new segment, so that it only appends.
 CREATE TABLE postings (
-    stem TEXT NOT NULL, first INTEGER NOT NULL, run BLOB NOT NULL, PRIMARY KEY (stem, first)
+    segment INTEGER NOT NULL, stem TEXT NOT NULL, first INTEGER NOT NULL, run BLOB NOT NULL,
+    PRIMARY KEY (segment, stem, first)
 ) WITHOUT ROWID;
 -- Where each record's citations lead today.
 CREATE TABLE citations (entry INTEGER NOT NULL, path TEXT NOT NULL, start INTEGER, end INTEGER);

@@ -128,15 +128,26 @@ fn each(text: &str, side: Side, mut take: impl FnMut(&Range<usize>, &str)) {
 /// that was corrected since.
 pub(super) fn indexed(text: &str, id: &str, mut take: impl FnMut(&str)) {
     each(text, Side::Text, |_, word| take(word));
-    let mut last = Some(take);
-    each(id, Side::Text, |_, word| last.take().into_iter().for_each(|mut take| take(word)));
+    let mut is_first = true;
+    each(id, Side::Text, |_, word| {
+        if std::mem::take(&mut is_first) {
+            take(word);
+        }
+    });
 }
 
-/// A word without its English ending. Numbers, ids and other scripts have none.
+/// A word without its English ending. The stemmer leaves the `s` on `SNPs` and `GPUs`, and knows
+/// nothing of `IC50s`, so a last `s` goes as well.
 pub(super) fn stem(word: &str) -> Cow<'_, str> {
-    match is_plain(word) {
+    let stem = match is_plain(word) {
         true => Stemmer::create(Algorithm::English).stem(word),
         false => Cow::Borrowed(word),
+    };
+    match stem.strip_suffix('s') {
+        Some(one) if one.len() > 1 && !one.ends_with('s') && !one.contains(joins) => {
+            one.to_owned().into()
+        }
+        _ => stem,
     }
 }
 
@@ -220,6 +231,16 @@ mod tests {
         assert_eq!(spaced("\"DI-EQA-001\" NOT(x)"), "di-eqa-001 di eqa 001 not x ");
         assert_eq!(spaced("Ångström cafe\u{301} Straße"), "angstrom cafe strasse ");
         assert_eq!(listed("g", "claim_g_is_9_81"), "g claim_g_is_9_81 ");
+    }
+
+    #[test]
+    fn a_word_and_its_other_endings_have_one_stem() {
+        let pairs = "swing swinging, snp snps, gpu gpus, mri mris, ic50 ic50s, 1990 1990s, \
+                     status statuses, mass masses, study studies";
+        for (one, other) in pairs.split(", ").filter_map(|pair| pair.split_once(' ')) {
+            assert_eq!(stem(one), stem(other));
+        }
+        assert_eq!(["ms", "claim_gs", "0.9985"].map(stem), ["ms", "claim_gs", "0.9985"]);
     }
 
     #[test]

@@ -89,7 +89,15 @@ fn write_string(out: &mut String, text: &str, form: Form) {
     if every_byte(text, |byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\') {
         out.push_str(text);
     } else {
-        for c in text.chars() {
+        // Only these bytes can begin a character that is escaped.
+        let mut rest = text;
+        while let Some(at) =
+            rest.bytes().position(|byte| matches!(byte, ..b' ' | b'"' | b'\\' | 0xc2 | 0xe2))
+        {
+            let (plain, mut later) = (&rest[..at], rest[at..].chars());
+            let c = later.next().unwrap_or_default();
+            out.push_str(plain);
+            rest = later.as_str();
             match c {
                 '"' | '\\' | '\n' | '\r' | '\t' => out.extend(c.escape_default()),
                 '\x08' => out.push_str("\\b"),
@@ -103,6 +111,7 @@ fn write_string(out: &mut String, text: &str, form: Form) {
                 _ => out.push(c),
             }
         }
+        out.push_str(rest);
     }
     out.push('"');
 }
