@@ -42,7 +42,7 @@ pub enum Command {
     Man,
 }
 
-/// Options of the TUI.
+// Options of the TUI.
 #[derive(clap::Args)]
 pub struct Screen {
     /// The TUI's colours: dark, light, high-contrast, ansi, or a file's name in the config folder's themes/

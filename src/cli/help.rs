@@ -88,6 +88,12 @@ mod tests {
     }
 
     #[test]
+    fn no_group_of_arguments_lends_a_command_its_own_description() {
+        let abouts = |cli: Command| Vec::from_iter(cli.get_subcommands().map(about));
+        assert_eq!(abouts(whole()), abouts(Cli::command()));
+    }
+
+    #[test]
     fn every_argument_is_explained() {
         for command in whole().get_subcommands() {
             for argument in own_arguments(command) {

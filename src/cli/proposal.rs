@@ -24,7 +24,7 @@ pub struct Content {
     details: Details,
 }
 
-/// What any command that makes a record can be told beside its summary.
+// What any command that makes a record can be told beside its summary.
 #[derive(clap::Args)]
 pub struct Details {
     /// observation (the default), claim, decision, negative_result, protocol, …

@@ -19,7 +19,7 @@ use crate::store::{ArchivePath, Error, Result, Root, text};
 /// Whether all is fine (exit 0) or something was found (exit 1).
 pub type Outcome = Result<bool>;
 
-/// The flag of each command that asks before it writes.
+// The flag of each command that asks before it writes.
 #[derive(clap::Args, Clone, Copy)]
 pub struct Yes {
     /// Do not ask. The write is recorded as unattended
@@ -27,7 +27,7 @@ pub struct Yes {
     pub yes: bool,
 }
 
-/// The options of a write that needs a reason.
+// The options of a write that needs a reason.
 #[derive(clap::Args)]
 pub struct Why {
     /// Why. It stays in the ledger

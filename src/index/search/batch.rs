@@ -7,12 +7,13 @@ use std::thread;
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-use super::postings::{Posting, Run};
+use super::postings::{Block, Posting, Run};
+use super::segments::Segment;
 use super::{Tables, words};
 use crate::store::Result;
 
 /// A batch is written out once it holds about this many bytes.
-const FULL: usize = 5 << 20;
+const FULL: usize = 7 << 20;
 
 /// About what a batch holds for each of its different words, and for each posting.
 const WORD_SIZE: usize = 130;
@@ -31,16 +32,16 @@ impl Tables {
         thread::scope(|scope| {
             let (hand_over, handfuls) =
                 mpsc::sync_channel::<Vec<(i64, String, CompactString)>>(WAITING);
-            let (hand_back, batches) = mpsc::channel();
+            let (hand_back, segments) = mpsc::channel();
             scope.spawn(move || {
                 let mut batch = Batch::default();
                 for (entry, text, id) in handfuls.into_iter().flatten() {
                     batch.add(entry, &text, &id);
                     if batch.size >= FULL {
-                        hand_back.send(take(&mut batch)).ok()?;
+                        hand_back.send(Segment::from(take(&mut batch))).ok()?;
                     }
                 }
-                hand_back.send(batch).ok()
+                hand_back.send(batch.into()).ok()
             });
             // Sending fails only if that thread panicked, which the scope passes on.
             let mut handful = Vec::new();
@@ -49,16 +50,16 @@ impl Tables {
                 if handful.len() == HANDFUL {
                     _ = hand_over.send(take(&mut handful));
                 }
-                batches.try_iter().try_for_each(|batch| self.post(&batch))
+                segments.try_iter().try_for_each(|segment| self.post(segment))
             })?;
             _ = hand_over.send(handful);
             drop(hand_over);
-            batches.into_iter().try_for_each(|batch| self.post(&batch))
+            segments.into_iter().try_for_each(|segment| self.post(segment))
         })
     }
 }
 
-/// The postings of some new entries.
+/// A segment in the making.
 #[derive(Default)]
 pub(super) struct Batch {
     /// Where in `lists` each word belongs, and each stem. So a word is stemmed only once.
@@ -66,9 +67,9 @@ pub(super) struct Batch {
     stems: HashMap<CompactString, u32>,
     /// Each run, and how often the entry at hand has had its stem so far.
     lists: Vec<(Run, u32)>,
-    pub entries: usize,
+    entries: usize,
     /// In words.
-    pub length: usize,
+    length: usize,
     size: usize,
 }
 
@@ -101,13 +102,14 @@ impl Batch {
         self.size += WORD_SIZE;
         place
     }
+}
 
-    /// By stem, which is the table's order.
-    pub fn runs(&self) -> Vec<(&str, &Run)> {
-        let run = |place: u32| &self.lists[place as usize].0;
+impl From<Batch> for Segment {
+    fn from(Batch { stems, lists, entries, length, .. }: Batch) -> Self {
+        let run = |place: &u32| &lists[*place as usize].0;
         let mut runs: Vec<_> =
-            self.stems.iter().map(|(stem, place)| (&**stem, run(*place))).collect();
+            stems.iter().map(|(stem, place)| (stem.as_bytes(), run(place))).collect();
         runs.sort_unstable_by_key(|(stem, _)| *stem);
-        runs
+        Self { blocks: Block::pack(runs), entries, words: length }
     }
 }

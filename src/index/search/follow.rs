@@ -157,7 +157,7 @@ impl Tables {
     }
 
     fn forget_all(&self, origin: &str) -> Result<()> {
-        for table in ["entries", "postings", "citations", "unread"] {
+        for table in ["entries", "segments", "postings", "citations", "unread"] {
             self.db.run(&format!("DELETE FROM {table}"), [])?;
         }
         let update = "UPDATE meta

@@ -12,6 +12,7 @@ mod passages;
 mod postings;
 mod rank;
 mod said;
+mod segments;
 pub mod words;
 
 pub use entries::{Entry, Passage};

@@ -9,12 +9,11 @@ CREATE TABLE entries (
 );
 CREATE UNIQUE INDEX entries_by_record ON entries (record) WHERE record NOT NULL;
 CREATE INDEX entries_by_line ON entries (path, start) WHERE path NOT NULL;
--- The entries that have each stem, in runs that begin with the entry `first`. A deleted entry stays
--- listed, and is passed over. A large batch starts a new segment, so that it only appends.
-CREATE TABLE postings (
-    segment INTEGER NOT NULL, stem TEXT NOT NULL, first INTEGER NOT NULL, run BLOB NOT NULL,
-    PRIMARY KEY (segment, stem, first)
-) WITHOUT ROWID;
+-- The entries that have each stem, in blocks that begin with `stem`. A deleted entry stays listed,
+-- and is passed over. Later segments list later entries.
+CREATE TABLE segments (id INTEGER PRIMARY KEY, size INTEGER NOT NULL);
+CREATE TABLE postings (segment INTEGER NOT NULL, stem BLOB NOT NULL, block BLOB NOT NULL);
+CREATE INDEX postings_by_stem ON postings (segment, stem);
 -- Where each record's citations lead today.
 CREATE TABLE citations (entry INTEGER NOT NULL, path TEXT NOT NULL, start INTEGER, end INTEGER);
 CREATE INDEX citations_by_entry ON citations (entry);
