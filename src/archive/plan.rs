@@ -125,7 +125,7 @@ impl Plan {
         let Self { person, records, registrations, steps, covers, acknowledges, .. } = self;
         let rules =
             self.items.iter().filter(|item| matches!(item, Item::Rules(_))).collect::<Vec<_>>();
-        Digest::of(format!(
+        Digest::of_text(format_args!(
             "{person} {records:?} {registrations:?} {steps:?} {covers:?} {acknowledges:?} {rules:?}"
         ))
     }

@@ -68,7 +68,7 @@ impl Archive {
                 let draft = Draft::new(&composer, record, registrations);
                 let flags = snapshot.screen(&draft, witnessed)?;
                 let path = draft::file(layout::PENDING, &draft.id);
-                let mut steps = vec![Step::Append { path, lines: draft.json.compact() + "\n" }];
+                let mut steps = vec![Step::Append { path, lines: format!("{}\n", draft.text) }];
                 if witnessed {
                     let subject = Subject::new(Topic::Run, draft.record.id.as_str());
                     steps.extend(

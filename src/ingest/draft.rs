@@ -25,8 +25,9 @@ pub struct Draft {
     pub prepared_at: Timestamp,
     pub record: Record,
     pub registrations: Vec<Registration>,
-    /// The whole file.
-    pub json: Json,
+    /// The whole file, compact. Text takes a fifth of the room, and a thousand drafts may wait.
+    pub text: Box<str>,
+    is_ours: bool,
 }
 
 /// A draft that a person set aside.
@@ -56,7 +57,8 @@ impl Draft {
         };
         let sha256 = json.digest();
         json.set("draft_sha256", sha256);
-        Self { id, sha256, prepared_at: composer.now(), record, registrations, json }
+        let text = json.compact().as_str().into();
+        Self { id, sha256, prepared_at: composer.now(), record, registrations, text, is_ours: true }
     }
 
     /// Reads the draft `id` from one of the folders that hold drafts.
@@ -78,16 +80,16 @@ impl Draft {
         Self::from_json(id, json).map_err(|cause| broken(1, cause))
     }
 
-    fn from_json(id: &str, json: Json) -> Result<Self, String> {
+    fn from_json(id: &str, mut json: Json) -> Result<Self, String> {
         if ![OURS, URMS].contains(&json["schema_version"].text()) {
             return Err(format!("not a draft: schema_version is neither {OURS} nor {URMS}"));
         }
         if json["draft_id"].text() != id || !schema::is_name(id) {
             return Err("the draft's id is not its file's name".to_owned());
         }
-        let mut unsigned = json.clone();
-        let stated = unsigned.remove("draft_sha256").unwrap_or_default();
-        let sha256 = unsigned.digest();
+        let text = json.compact().as_str().into();
+        let stated = json.remove("draft_sha256").unwrap_or_default();
+        let sha256 = json.digest();
         if stated.text().parse() != Ok(sha256) {
             return Err(
                 "the draft was changed after it was prepared: its digest does not match".to_owned()
@@ -103,7 +105,8 @@ impl Draft {
             registrations: registrations
                 .collect::<Result<_, _>>()
                 .map_err(|cause| cause.to_string())?,
-            json,
+            text,
+            is_ours: json["schema_version"].text() == OURS,
         })
     }
 
@@ -129,7 +132,7 @@ impl Draft {
     /// slow down over the years. URM expects its own to stay.
     pub fn file_away(&self) -> Option<Step> {
         let (from, to) = (file(layout::PENDING, &self.id), file(layout::DECIDED, &self.id));
-        (self.json["schema_version"].text() == OURS).then_some(Step::Rename { from, to })
+        self.is_ours.then_some(Step::Rename { from, to })
     }
 }
 

@@ -136,7 +136,7 @@ pub fn parse(path: &str, bytes: &[u8], lines_before: u32) -> Vec<Line> {
         |&(line, text): &(u32, &[u8])| (Place { file: file.clone(), line }, facts_of(path, text));
     match bytes.len() {
         // Not worth waking other threads for.
-        ..64_000 => lines.iter().map(read).collect(),
+        ..16_000 => lines.iter().map(read).collect(),
         _ => lines.par_iter().map(read).collect(),
     }
 }

@@ -18,6 +18,20 @@ impl Digest {
         Self(Sha256::digest(bytes).into())
     }
 
+    /// Hashes what `text` prints, without holding all of it.
+    pub fn of_text(text: impl Display) -> Self {
+        struct Hashing(Sha256);
+        impl fmt::Write for Hashing {
+            fn write_str(&mut self, part: &str) -> fmt::Result {
+                self.0.update(part);
+                Ok(())
+            }
+        }
+        let mut hashing = Hashing(Sha256::new());
+        _ = fmt::write(&mut hashing, format_args!("{text}"));
+        Self(hashing.0.finalize().into())
+    }
+
     /// Hashes a stream through `buffer`, so memory does not grow with its length.
     pub fn of_stream(mut reader: impl Read, buffer: &mut [u8]) -> io::Result<Self> {
         let mut hasher = Sha256::new();
@@ -115,6 +129,7 @@ mod tests {
     #[test]
     fn whole_and_streamed_input_give_the_published_digest() {
         assert_eq!(Digest::of("abc").to_string(), ABC);
+        assert_eq!(Digest::of_text(format_args!("a{}c", 'b')).to_string(), ABC);
         assert_eq!(Digest::of_stream(&b"abc"[..], &mut [0; 2]).unwrap().to_string(), ABC);
     }
 

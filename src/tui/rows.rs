@@ -69,6 +69,9 @@ impl Rows {
         let name = Some(item.key.name()).filter(|name| *name != title);
         Arc::make_mut(text).push(title, name.into_iter().chain(more.iter().copied()));
         Arc::make_mut(items).push(item);
+        if items.len() == BLOCK {
+            Arc::make_mut(text).all.shrink_to_fit();
+        }
         Arc::make_mut(&mut self.order).push(slot);
         slot
     }

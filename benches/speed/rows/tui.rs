@@ -59,7 +59,8 @@ fn open(lab: &Lab, store: &Store) -> Result<(Terminal, Vec<Row>)> {
     let (_, terminal) = load()?;
     let rows = vec![
         row(store, "first frame, with no index", frames, None).target(Target::Milliseconds(100)),
-        row(store, "all loaded and hashed, with no index", vec![cold], peak),
+        row(store, "all loaded and hashed, with no index", vec![cold], peak)
+            .target(Target::Megabytes(100)),
         row(store, "all loaded and checked, with one", warm, peak_of(terminal.pid())),
     ];
     Ok((terminal, rows))
@@ -133,5 +134,5 @@ fn approve(lab: &Lab, store: &Store) -> Result<Row> {
     agree("records and their approvals", &status["records"], store.size.records + 2 * drafts)?;
     let work = format!("preview and approve {drafts} drafts");
     let row = row(store, &work, vec![preview + write], peak_of(terminal.pid()));
-    Ok(row.target(Target::Milliseconds(2000)))
+    Ok(row.target(Target::Milliseconds(2000)).target(Target::Megabytes(100)))
 }

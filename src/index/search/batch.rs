@@ -13,7 +13,7 @@ use super::{Tables, words};
 use crate::store::Result;
 
 /// A batch is written out once it holds about this many bytes.
-const FULL: usize = 7 << 20;
+const FULL: usize = 6 << 20;
 
 /// About what a batch holds for each of its different words, and for each posting.
 const WORD_SIZE: usize = 130;
@@ -21,7 +21,7 @@ const POSTING_SIZE: usize = 5;
 
 /// Texts go to the other thread by this many, since waking it costs more than one of them does.
 const HANDFUL: usize = 128;
-const WAITING: usize = 32;
+const WAITING: usize = 12;
 
 /// Takes an entry that is newer than all before it, its text, and an id to find it by as well.
 pub(super) type Filer<'a> = &'a mut dyn FnMut(i64, String, &str) -> Result<()>;

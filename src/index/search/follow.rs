@@ -95,11 +95,14 @@ impl Tables {
                 let ids = upstream.changed_records(at)?;
                 let (mut done, total) = (0.., (sources.len() + ids.len()) as u64);
                 let mut step = || progress(done.next().unwrap_or(total), total);
+                // In turns: a source keeps the filing thread busy, and a record this one.
+                let mut shares = ids.chunks(ids.len().div_ceil(sources.len().max(1)).max(1));
                 for (path, revision) in sources {
                     step();
                     intake.source(upstream.root, &path, revision)?;
+                    intake.records(upstream, shares.next().unwrap_or_default(), &mut step)?;
                 }
-                intake.records(upstream, &ids, &mut step)
+                shares.try_for_each(|share| intake.records(upstream, share, &mut step))
             })?;
             self.db.run("UPDATE meta SET sources = max(sources, ?)", [head.sources]).map(drop)
         })

@@ -81,7 +81,7 @@ impl Tables {
     }
 
     fn over(db: Database) -> Result<Self> {
-        db.batch("PRAGMA query_only = ON; PRAGMA cache_size = -5000")?;
+        db.batch("PRAGMA query_only = ON; PRAGMA cache_size = -4000")?;
         Ok(Self { db, patience: Patience::Wait, meanings: Default::default() })
     }
 

@@ -20,7 +20,7 @@ fn page(snapshot: &Snapshot<'_>, key: &Key) -> Result<Page> {
             Some((draft, preview)) => {
                 let title = format!("{} · {}", draft.record.kind(), draft.record.agent());
                 Page {
-                    raw: Some(draft.json.clone()),
+                    raw: draft.text.parse().ok(),
                     ..Page::new(title, present::draft::preview(&preview, Some(&draft)))
                 }
             }
