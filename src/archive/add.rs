@@ -6,9 +6,10 @@ use rayon::prelude::*;
 
 use super::plan::Planner;
 use crate::ingest::Origin;
-use crate::integrity::walk::{self, Skipped};
+use crate::integrity::walk::{self, Found, Skipped};
 use crate::integrity::{self, Reading};
 use crate::ledger::{Act, Change, Registration, Revision, Standing, compose};
+use crate::publish::site;
 use crate::store::json::object;
 use crate::store::text::count;
 use crate::store::{ArchivePath, Digest, Error, Result, Root, secrets};
@@ -28,7 +29,7 @@ impl Planner<'_> {
                     named.insert(file.clone());
                 }
                 folder => {
-                    let found = walk::walk(root, folder.as_ref().map_or("", ArchivePath::as_str));
+                    let found = candidates(root, folder.as_ref().map_or("", ArchivePath::as_str));
                     found.skipped.into_iter().for_each(|skipped| self.plan.skip(skipped));
                     files.extend(found.files);
                 }
@@ -108,6 +109,18 @@ impl Planner<'_> {
         };
         Ok(())
     }
+}
+
+/// The files below `folder` that could become sources. A site is made from the ledger, so it is
+/// no evidence for it.
+pub fn candidates(root: &Root, folder: &str) -> Found {
+    let mut found = walk::walk(root, folder);
+    let published: BTreeSet<String> =
+        found.files.iter().flat_map(|file| site::files_listed_in(root, file)).collect();
+    let pages = found.files.extract_if(.., |file| published.contains(file.as_str()));
+    let skip = |page: ArchivePath| Skipped { path: page.to_string(), reason: "a published site" };
+    found.skipped.extend(pages.map(skip));
+    found
 }
 
 /// The digest of a file that can be a source, or else a few words and an error on why it cannot.

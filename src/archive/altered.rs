@@ -4,6 +4,7 @@ use super::Snapshot;
 use crate::evidence::Excerpt;
 use crate::evidence::diff::{self, Diff};
 use crate::evidence::drift::{Fate, Lines};
+use crate::ingest::Cited;
 use crate::ledger::{Citation, Followed};
 use crate::store::{LineRange, Result, text};
 
@@ -21,8 +22,16 @@ pub enum Altered {
 }
 
 impl Snapshot<'_> {
+    /// For each citation that does not match, its lines then and now.
+    pub(super) fn alterations(&self, citations: &[Cited]) -> Result<Vec<Option<Altered>>> {
+        let altered = |cited: &Cited| {
+            if cited.is_matched() { Ok(None) } else { self.altered(&cited.citation) }
+        };
+        citations.iter().map(altered).collect()
+    }
+
     /// `None` if it names no lines of a text.
-    pub(super) fn altered(&self, citation: &Citation) -> Result<Option<Altered>> {
+    fn altered(&self, citation: &Citation) -> Result<Option<Altered>> {
         let Some((sha256, lines)) = citation.sha256.zip(citation.lines) else { return Ok(None) };
         let path = match self.ledger.follow(citation)? {
             Followed::To(Citation { path, .. }) | Followed::Changed(path) => Some(path),

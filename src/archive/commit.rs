@@ -42,7 +42,7 @@ pub struct Done {
     pub added: Vec<ArchivePath>,
     pub skipped: Vec<Skipped>,
     pub rejected: Vec<String>,
-    /// Records that cite lines which changed, and now wait for a review.
+    /// Records that it put in doubt, or corrected and left in doubt.
     pub in_doubt: Vec<RecordId>,
     pub sealed: usize,
     /// Where replaced bytes or damaged lines went.

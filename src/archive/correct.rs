@@ -1,10 +1,12 @@
 //! `correct`, `withdraw`, `supersede` and `reaffirm`: a person's corrections.
 
 use super::plan::Planner;
-use crate::ingest::{Cite, Origin, correction};
-use crate::ledger::{Act, Amendment, Citation, Followed, RecordId, Registration, Story};
-use crate::store::text::count;
-use crate::store::{Error, Result};
+use super::{Item, Snapshot};
+use crate::evidence::Assessor;
+use crate::ingest::{Cite, Cited, Origin, correction};
+use crate::ledger::{Act, Amendment, Citation, RecordId, Registration, Story};
+use crate::store::text::{count, quote};
+use crate::store::{ArchivePath, Error, Result};
 
 /// What an amendment got wrong is a value of its target, which is amended once more.
 fn redirected<'a>(
@@ -16,32 +18,63 @@ fn redirected<'a>(
     Some((story.record.act.as_ref()?.target()?, (key, value.clone())))
 }
 
+fn sourceless(story: &Story, citation: &Citation) -> Error {
+    let (summary, id) = (quote(&story.current.summary()), story.id());
+    let message = format!("{summary} ({id}) cites {citation}, which is no longer a source");
+    let hint =
+        "give it other evidence with `custody correct --cite`, or end it with `custody withdraw`";
+    Error::refused("evidence", message, hint)
+}
+
+impl Snapshot<'_> {
+    /// Why a record's evidence bars reaffirming it on the same lines, if it does. A front can say
+    /// so before it asks for a reason.
+    pub fn bar_to_reaffirming(&self, id: &str) -> Result<Option<Error>> {
+        let story = self.story(id)?;
+        for citation in &story.citations {
+            let Some(cite) = Cite::carried(citation, &self.ledger)? else {
+                return Ok(Some(sourceless(&story, citation)));
+            };
+            let (today, _) = cite.resolve(&self.ledger, &self.shelf)?;
+            let cited = Cited::read(today, &self.shelf);
+            if !cited.is_matched() {
+                let summary = quote(&story.current.summary());
+                let message = format!("{summary} cites {cite}, which is {}", cited.state);
+                let hint = "end any alert first, or cite other lines with `custody correct --cite`";
+                return Ok(Some(Error::refused("evidence", message, hint)));
+            }
+        }
+        Ok(None)
+    }
+}
+
 impl Planner<'_> {
+    /// With `evidence`, it is also reaffirmed: on that, or if it is empty on the same lines.
     pub fn correct(
         &mut self,
         id: &str,
         values: &[(String, String)],
-        cites: &[Cite],
+        evidence: Option<&[Cite]>,
         reason: &str,
     ) -> Result<()> {
         let story = self.snapshot.story(id)?;
         let id = story.id();
         if let Some((target, value)) = redirected(&story, values) {
-            return self.correct(target.as_str(), &[value], cites, reason);
+            return self.correct(target.as_str(), &[value], evidence, reason);
         }
-        if !values.is_empty() || cites.is_empty() {
+        if !values.is_empty() || evidence.is_none() {
             for record in
                 correction::amendments(&story, values, reason, &self.author, &self.composer)?
             {
                 self.admit_shown(&record, &[], Origin::Person)?;
             }
         }
-        if !cites.is_empty() {
+        if let Some(cites) = evidence {
             self.recite(&story, cites, reason)?;
         }
-        self.plan.title = format!("Correct {id}");
-        self.plan.done.message = format!("Corrected {id}");
-        Ok(())
+        let ids = [id.to_string()];
+        self.name("Correct", "Corrected", &ids)?;
+        self.warn_of_doubts(&ids)
     }
 
     pub fn withdraw(&mut self, ids: &[String], reason: &str) -> Result<()> {
@@ -64,7 +97,8 @@ impl Planner<'_> {
         for id in ids {
             self.recite(&self.snapshot.story(id)?, cites, reason)?;
         }
-        self.name("Reaffirm", "Reaffirmed", ids)
+        self.name("Reaffirm", "Reaffirmed", ids)?;
+        self.warn_of_doubts(ids)
     }
 
     /// Reaffirms a record on `cites`, or else on the same lines of today's revisions.
@@ -73,18 +107,8 @@ impl Planner<'_> {
         let carried = if cites.is_empty() { &story.citations[..] } else { &[] };
         let mut cites = cites.to_vec();
         for citation in carried {
-            cites.push(match ledger.follow(citation)? {
-                Followed::To(Citation { path, lines, .. }) => Cite { path, lines },
-                Followed::Changed(path) => Cite { path, lines: citation.lines },
-                _ => {
-                    let message = format!("{id} cites {citation}, which is no longer a source");
-                    return Err(Error::refused(
-                        "evidence",
-                        message,
-                        "give it other evidence with --cite, or withdraw it",
-                    ));
-                }
-            });
+            let cite = Cite::carried(citation, ledger)?;
+            cites.push(cite.ok_or_else(|| sourceless(story, citation))?);
         }
         let resolved = cites.iter().map(|cite| cite.resolve(ledger, &self.snapshot.shelf));
         let (citations, registrations): (Vec<Citation>, Vec<Option<Registration>>) =
@@ -127,13 +151,45 @@ impl Planner<'_> {
         Ok(())
     }
 
+    /// Says, before all else, which of these records the write leaves in doubt, and until when.
+    fn warn_of_doubts(&mut self, ids: &[String]) -> Result<()> {
+        let (ledger, shelf) = (self.door.ledger(), &self.snapshot.shelf);
+        let state = |path: &ArchivePath, sha256| shelf.state(path, sha256);
+        let (assessor, mut warnings) = (Assessor::new(&ledger, &state), Vec::new());
+        let (done, mut until) = (&mut self.plan.done, "");
+        for id in ids {
+            let story = ledger.story(self.snapshot.story(id)?.id())?;
+            let Some(story) = story.filter(|story| story.state.stands()) else { continue };
+            let doubts = assessor.assess(&story)?.doubts;
+            let name =
+                if ids.len() == 1 { "It".to_owned() } else { quote(&story.current.summary()) };
+            for doubt in &doubts {
+                until = doubt.until();
+                warnings
+                    .push(Item::Warning(format!("{name} stays in doubt until {until}: {doubt}.")));
+            }
+            done.in_doubt.extend((!doubts.is_empty()).then(|| story.id().clone()));
+        }
+        match (ids.len(), done.in_doubt.len()) {
+            (_, 0) => {}
+            (1, _) => done.message += &format!("; it stays in doubt until {until}"),
+            (_, left) => done.message += &format!("; {} still in doubt", count(left, "record")),
+        }
+        self.plan.items.splice(..0, warnings);
+        Ok(())
+    }
+
+    /// A question names a record by its summary, and a report by its id.
     fn name(&mut self, verb: &str, past: &str, ids: &[String]) -> Result<()> {
-        let what = match ids {
-            [one] => self.snapshot.story(one)?.id().to_string(),
-            _ => count(ids.len(), "record"),
+        let (asked, told) = match ids {
+            [one] => {
+                let story = self.snapshot.story(one)?;
+                (quote(&story.current.summary()), story.id().to_string())
+            }
+            _ => (count(ids.len(), "record"), count(ids.len(), "record")),
         };
         (self.plan.title, self.plan.done.message) =
-            (format!("{verb} {what}"), format!("{past} {what}"));
+            (format!("{verb} {asked}"), format!("{past} {told}"));
         Ok(())
     }
 }

@@ -3,10 +3,10 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{Snapshot, Twig, show};
+use super::{Altered, Snapshot, Twig, show};
 use crate::constraints::Label;
-use crate::ingest::{Door, Draft, Origin, Review, Similarity, draft};
-use crate::ledger::{Act, RecordId};
+use crate::ingest::{Cited, Door, Draft, Origin, Review, Similarity, draft};
+use crate::ledger::{Act, Ledger, Record, RecordId, Registration};
 use crate::receipt::{Judgement, Receipt, Verdict};
 use crate::store::{Digest, Finding, Json, Problem, Result};
 
@@ -22,6 +22,8 @@ pub struct Pending {
     pub flags: Vec<Finding>,
     /// Why it cannot be approved as things stand.
     pub violations: Vec<Finding>,
+    #[serde(skip)]
+    pub cites: bool,
 }
 
 /// All that a person should see of a record before it is written.
@@ -31,6 +33,8 @@ pub struct Preview {
     /// The records that it corrects or supersedes: the verb, the id and the summary.
     pub targets: Vec<(&'static str, RecordId, String)>,
     pub changes: Vec<(String, Json, Json)>,
+    /// For a reaffirmation, what its record has cited so far, and what became of those lines.
+    pub cited_before: Option<Vec<(Cited, Option<Altered>)>>,
     pub metrics: Vec<(String, Json, Label)>,
     pub run: Option<(Receipt, Judgement)>,
     /// The records most like it, so that a repeat or a contradiction is seen.
@@ -60,7 +64,7 @@ impl Snapshot<'_> {
     pub fn inbox(&self) -> Result<Vec<Pending>> {
         self.at_the_door(|door, drafts| {
             let pending = drafts.iter().map(|draft| {
-                let review = self.review(&door, draft)?;
+                let review = self.review_draft(&door, draft)?;
                 Ok(Pending {
                     draft_id: draft.id.clone(),
                     draft_sha256: draft.sha256,
@@ -68,6 +72,7 @@ impl Snapshot<'_> {
                     prepared_at: draft.prepared_at,
                     agent: draft.record.agent(),
                     summary: draft.record.summary(),
+                    cites: !review.cited.is_empty(),
                     flags: review.flags,
                     violations: review.violations,
                 })
@@ -80,7 +85,7 @@ impl Snapshot<'_> {
     pub fn draft(&self, id: &str) -> Result<Option<(Draft, Preview)>> {
         self.at_the_door(|door, drafts| {
             let Some(draft) = drafts.iter().find(|draft| draft.id == id) else { return Ok(None) };
-            let preview = self.preview(self.review(&door, draft)?)?;
+            let preview = self.preview(self.review_draft(&door, draft)?, &self.ledger)?;
             Ok(Some((
                 draft.clone(),
                 Preview { similar: self.most_like(&draft.record)?, ..preview },
@@ -88,17 +93,30 @@ impl Snapshot<'_> {
         })
     }
 
-    fn review(&self, door: &Door<'_>, draft: &Draft) -> Result<Review> {
-        let mut review = door.review(&draft.record, &draft.registrations, Origin::Draft(draft))?;
-        if let Some(failed) =
-            self.judge_run(&draft.record)?.filter(|run| run.verdict == Verdict::Fail)
-        {
+    /// What the door says of a record, and whether its run failed. Lists and plans both go by this.
+    pub(super) fn review(
+        &self,
+        door: &Door<'_>,
+        record: &Record,
+        registrations: &[Registration],
+        origin: Origin<'_>,
+    ) -> Result<Review> {
+        let mut review = door.review(record, registrations, origin)?;
+        if let Some(failed) = self.judge_run(record)?.filter(|run| run.verdict == Verdict::Fail) {
+            let message = format!("the run failed: {}", failed.reason);
             review.flags.push(Finding::new(
                 "verdict",
-                format!("the run failed: {}", failed.reason),
+                message,
                 "approving records it as a failure",
             ));
         }
+        Ok(review)
+    }
+
+    /// A broken contract blocks a draft. A plan is not even begun under one.
+    fn review_draft(&self, door: &Door<'_>, draft: &Draft) -> Result<Review> {
+        let mut review =
+            self.review(door, &draft.record, &draft.registrations, Origin::Draft(draft))?;
         review.violations.splice(
             ..0,
             self.rules().permit_writes().err().into_iter().flat_map(|e| e.violations).take(1),
@@ -106,7 +124,8 @@ impl Snapshot<'_> {
         Ok(review)
     }
 
-    pub(super) fn preview(&self, review: Review) -> Result<Preview> {
+    /// `ledger` is the ledger just before this record is written.
+    pub(super) fn preview(&self, review: Review, ledger: &Ledger<'_>) -> Result<Preview> {
         let record = &review.record;
         let own = record.act.as_deref().and_then(|act| {
             let verb = match act {
@@ -128,13 +147,22 @@ impl Snapshot<'_> {
             .chain(record.related("supersedes").map(|id| ("Supersedes", id)))
         {
             let summary =
-                self.ledger.story(&id)?.map(|story| story.current.summary()).unwrap_or_default();
+                ledger.story(&id)?.map(|story| story.current.summary()).unwrap_or_default();
             targets.push((verb, id, summary));
+        }
+        let mut cited_before = None;
+        if let Some(Act::Reaffirm { target, .. }) = record.act.as_deref()
+            && let Some(story) = ledger.story(target)?
+        {
+            let cited = self.citations(&story)?;
+            let altered = self.alterations(&cited)?;
+            cited_before = Some(cited.into_iter().zip(altered).collect());
         }
         let run = self.receipt(record)?.zip(self.judge_run(record)?);
         Ok(Preview {
             targets,
             changes: show::changes(record),
+            cited_before,
             metrics: self.metrics(record),
             run,
             similar: Vec::new(),

@@ -47,6 +47,7 @@ use std::thread;
 
 use jiff::Timestamp;
 
+pub use add::candidates;
 pub use altered::Altered;
 pub use commit::{Consent, Done};
 pub use demo::demo;
@@ -55,7 +56,7 @@ pub use enforcement::Rule;
 pub use environment::Environment;
 pub use inbox::{Pending, Preview};
 pub use init::init;
-pub use notices::Notice;
+pub use notices::{Notice, NoticeKind};
 pub use plan::{Item, Plan, Request, Target};
 pub use propose::Proposed;
 pub use rules::{RuleChange, Rules};

@@ -13,16 +13,28 @@ use crate::store::{Result, Root};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Notice {
-    pub kind: &'static str,
+    pub kind: NoticeKind,
     pub message: String,
     pub hint: &'static str,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NoticeKind {
+    ToReview,
+    RulesChanged,
+    Unsealed,
+    Repeated,
+    Unattended,
+    Pin,
+    OlderCommit,
+}
+
 pub fn to_review(records: usize) -> Option<Notice> {
     (records > 0).then(|| Notice {
-        kind: "to_review",
+        kind: NoticeKind::ToReview,
         message: format!("{} in doubt, waiting for a review", count(records, "record")),
-        hint: "correct, reaffirm or withdraw each: `custody log --in-doubt`",
+        hint: "reaffirm, supersede or withdraw each; `custody log --in-doubt` lists them",
     })
 }
 
@@ -30,7 +42,7 @@ pub fn rules_changed(changes: &[RuleChange]) -> Option<Notice> {
     let files: BTreeSet<&str> = changes.iter().map(|change| change.file.as_str()).collect();
     let files = Vec::from_iter(files).join(", ");
     (!changes.is_empty()).then(|| Notice {
-        kind: "rules_changed",
+        kind: NoticeKind::RulesChanged,
         message: format!("the rules changed since they were last acknowledged: {files}"),
         hint: "`custody seal` shows the diff, and acknowledges it",
     })
@@ -39,7 +51,7 @@ pub fn rules_changed(changes: &[RuleChange]) -> Option<Notice> {
 /// Where signatures are asked for, each unsealed line is a problem instead.
 pub fn unsealed(lines: usize, ledger: &Ledger<'_>) -> Option<Notice> {
     (lines > 0 && ledger.trust.level() < Level::Signed).then(|| Notice {
-        kind: "unsealed",
+        kind: NoticeKind::Unsealed,
         message: format!("{} unsealed, so an edit would go unnoticed", count(lines, "ledger line")),
         hint: "another program wrote them; `custody seal` seals them",
     })
@@ -49,7 +61,7 @@ pub fn unsealed(lines: usize, ledger: &Ledger<'_>) -> Option<Notice> {
 pub fn repeated(copies: &[&Place]) -> Option<Notice> {
     let Place { file, line } = copies.first()?;
     Some(Notice {
-        kind: "repeated",
+        kind: NoticeKind::Repeated,
         message: format!("{} repeated, first at {file}:{line}", count(copies.len(), "ledger line")),
         hint: "each counts once, but URM cannot index a record twice; `custody repair` sets the copies aside",
     })
@@ -60,7 +72,7 @@ pub fn unattended(ledger: &Ledger<'_>) -> Result<Option<Notice>> {
     let ids = latest.iter().filter_map(|entry| Some(entry.as_str().split_once(' ')?.1));
     let ids = Vec::from_iter(ids).join(", ");
     Ok((writes > 0).then(|| Notice {
-        kind: "unattended",
+        kind: NoticeKind::Unattended,
         message: format!("{} unattended (--yes), lately {ids}", count(writes, "write")),
         hint: "approval = \"terminal\" in custody.toml refuses --yes",
     }))
@@ -68,13 +80,13 @@ pub fn unattended(ledger: &Ledger<'_>) -> Result<Option<Notice>> {
 
 pub fn pin(pin: &Pin, root: &Root) -> Notice {
     let message = format!("the contract pins {}: {}", pin.uri, pin.state(root));
-    Notice { kind: "pin", message, hint: "" }
+    Notice { kind: NoticeKind::Pin, message, hint: "" }
 }
 
 pub fn older_commit(later: &str) -> Notice {
     let cause = "an older commit or another branch is checked out";
     Notice {
-        kind: "older_commit",
+        kind: NoticeKind::OlderCommit,
         message: format!("{cause}: you have seen a later write, in commit {later}"),
         hint: "nothing is lost; check that commit out, or merge it, to have it back",
     }

@@ -37,11 +37,12 @@ pub enum Request {
         drafts: Vec<String>,
         reason: String,
     },
-    /// With `cites`, the record is also reaffirmed on those.
+    /// With `cites` or `reaffirm`, the record is also reaffirmed, as by [`Request::Reaffirm`].
     Correct {
         id: String,
         values: Vec<(String, String)>,
         cites: Vec<Cite>,
+        reaffirm: bool,
         reason: String,
     },
     Withdraw {
@@ -160,24 +161,10 @@ impl Planner<'_> {
         record: &Record,
         registrations: &[Registration],
         origin: Origin<'_>,
-    ) -> Result<Review> {
-        let review = self.door.review(record, registrations, origin)?;
-        let draft = origin.draft();
-        if let Some(first) = review.violations.first() {
-            let what = draft.map_or("the write".to_owned(), |draft| format!("draft {}", draft.id));
-            let error = Error::refused(
-                "refused",
-                format_args!("{what} is refused: {}", first.message),
-                &first.hint,
-            );
-            return Err(Error { violations: review.violations, ..error });
-        }
-        self.door.stage(&review);
-        self.plan.registrations.extend_from_slice(&review.registrations);
-        self.plan.records.push((review.record.clone(), draft.cloned()));
-        self.plan.done.committed.push(review.record.id.clone());
-        self.plan.done.flags.extend_from_slice(&review.flags);
-        Ok(review)
+    ) -> Result<()> {
+        let review = self.pass(record, registrations, origin)?;
+        self.take(&review, origin);
+        Ok(())
     }
 
     /// As [`Planner::admit`], and shows the record in the plan.
@@ -187,10 +174,34 @@ impl Planner<'_> {
         registrations: &[Registration],
         origin: Origin<'_>,
     ) -> Result<()> {
-        let review = self.admit(record, registrations, origin)?;
+        let review = self.pass(record, registrations, origin)?;
+        let preview = self.snapshot.preview(review, &self.door.ledger())?;
+        self.take(&preview.review, origin);
         let draft = origin.draft().cloned().map(Box::new);
-        self.plan.items.push(Item::Record(Box::new(self.snapshot.preview(review)?), draft));
+        self.plan.items.push(Item::Record(Box::new(preview), draft));
         Ok(())
+    }
+
+    fn pass(
+        &self,
+        record: &Record,
+        registrations: &[Registration],
+        origin: Origin<'_>,
+    ) -> Result<Review> {
+        let review = self.snapshot.review(&self.door, record, registrations, origin)?;
+        let Some(first) = review.violations.first() else { return Ok(review) };
+        let what = origin.draft().map_or("the write".to_owned(), |it| format!("draft {}", it.id));
+        let message = format!("{what} is refused: {}", first.message);
+        let error = Error::refused("refused", message, &first.hint);
+        Err(Error { violations: review.violations, ..error })
+    }
+
+    fn take(&mut self, review: &Review, origin: Origin<'_>) {
+        self.door.stage(review);
+        self.plan.registrations.extend_from_slice(&review.registrations);
+        self.plan.records.push((review.record.clone(), origin.draft().cloned()));
+        self.plan.done.committed.push(review.record.id.clone());
+        self.plan.done.flags.extend_from_slice(&review.flags);
     }
 }
 
@@ -216,8 +227,9 @@ impl Snapshot<'_> {
             Request::Record(proposal) => planner.record(proposal),
             Request::Approve(drafts) => planner.approve(drafts),
             Request::Reject { drafts, reason } => planner.reject(drafts, reason),
-            Request::Correct { id, values, cites, reason } => {
-                planner.correct(id, values, cites, reason)
+            Request::Correct { id, values, cites, reaffirm, reason } => {
+                let evidence = (*reaffirm || !cites.is_empty()).then_some(&cites[..]);
+                planner.correct(id, values, evidence, reason)
             }
             Request::Withdraw { ids, reason } => planner.withdraw(ids, reason),
             Request::Supersede { id, by, reason } => planner.supersede(id, by, reason),

@@ -156,11 +156,8 @@ impl Snapshot<'_> {
             .first()
             .and_then(|digest| self.original(&Subject::record(story.id()), *digest));
         let citations = self.citations(story)?;
-        let altered = |cited: &Cited| {
-            if cited.is_matched() { Ok(None) } else { self.altered(&cited.citation) }
-        };
         Ok(Shown {
-            altered: citations.iter().map(altered).collect::<Result<_>>()?,
+            altered: self.alterations(&citations)?,
             citations,
             history: story.corrections.iter().map(Correction::of).collect(),
             approval: self.approval_of(&story.record)?,

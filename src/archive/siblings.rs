@@ -25,8 +25,7 @@ impl Snapshot<'_> {
         let (old, new) = differing_starts(from.as_str(), to.as_str());
         let mut pairs = Vec::new();
         for path in self.missing_within(old)? {
-            let rest = path.as_str()[old.len()..].trim_start_matches('/');
-            if let Ok(there) = format!("{new}/{rest}").trim_matches('/').parse::<ArchivePath>()
+            if let Some(there) = counterpart(&path, old, new)
                 && self.root.join(&there).is_file()
                 && self.ledger.source(&there)?.revision().is_none()
             {
@@ -43,8 +42,14 @@ impl Snapshot<'_> {
     }
 }
 
+/// Where a path that starts with `old` is, if that start has become `new`.
+pub(super) fn counterpart(path: &ArchivePath, old: &str, new: &str) -> Option<ArchivePath> {
+    let rest = path.as_str().strip_prefix(old)?.trim_start_matches('/');
+    format!("{new}/{rest}").trim_matches('/').parse().ok()
+}
+
 /// Two paths, less the names with which both end.
-fn differing_starts<'a>(mut old: &'a str, mut new: &'a str) -> (&'a str, &'a str) {
+pub(super) fn differing_starts<'a>(mut old: &'a str, mut new: &'a str) -> (&'a str, &'a str) {
     let split = |path: &'a str| path.rsplit_once('/').unwrap_or(("", path));
     while !old.is_empty() && split(old).1 == split(new).1 {
         (old, new) = (split(old).0, split(new).0);

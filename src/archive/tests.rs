@@ -71,7 +71,7 @@ fn the_index_agrees_with_the_files_after_any_change() {
 
             let status = archive.status(&|_, _| {}).unwrap();
             let mut verified = archive.verify(&[], &|_, _| {}).unwrap();
-            verified.notices.retain(|notice| notice.kind != "repeated");
+            verified.notices.retain(|notice| notice.kind != super::NoticeKind::Repeated);
             assert_eq!(status, verified, "seed {seed}, step {step}");
             let (memory, _) = Memory::load(&archive.root);
             let ledger = Ledger::new(&memory).unwrap();

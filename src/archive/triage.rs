@@ -20,7 +20,7 @@ impl Planner<'_> {
         let prefix = if matches!(act, Act::Repair { .. }) { "repair" } else { "source" };
         let record =
             compose::checked(self.composer.act(("decision", prefix), act, payload, &self.author))?;
-        self.admit(&record, &[], Origin::Person).map(drop)
+        self.admit(&record, &[], Origin::Person)
     }
 
     /// A registered source whose ledger lines are whole. A conflict is no bar: a change settles it.
@@ -64,6 +64,7 @@ impl Planner<'_> {
 
     pub fn restore(&mut self, paths: &[ArchivePath]) -> Result<()> {
         let paths = self.expand(paths, SourceState::is_alert)?;
+        let mut missing = Vec::new();
         for path in &paths {
             let (source, Revision { sha256, .. }) = self.changeable(path)?;
             let refuse = |cause: &str, hint: &str| {
@@ -77,7 +78,10 @@ impl Planner<'_> {
                     return Err(refuse("already matches", "nothing more is needed"));
                 }
                 Ok(reading) => Some(reading.digest),
-                Err(SourceState::Missing) => None,
+                Err(SourceState::Missing) => {
+                    missing.push((path.clone(), sha256));
+                    None
+                }
                 Err(_) => {
                     return Err(refuse(
                         "is unreadable, so what is there cannot be saved",
@@ -112,7 +116,7 @@ impl Planner<'_> {
                         layout::LOCAL
                     )
                 }
-                None => format!("{path}: it is missing, so nothing is replaced"),
+                None => format!("{path}: missing; it is written anew from its registered bytes"),
             });
             self.plan.done.saved.extend(saved.clone());
             self.upkeep(
@@ -121,7 +125,22 @@ impl Planner<'_> {
                 "",
             )?;
         }
+        self.warn_of_moves(&missing)?;
         self.entitle("Restore", "Restored", &paths);
+        Ok(())
+    }
+
+    fn warn_of_moves(&mut self, missing: &[(ArchivePath, Digest)]) -> Result<()> {
+        let moves = self.snapshot.whereabouts(missing, super::moved::BUDGET)?;
+        if let Some((old, new)) = moves.first_key_value() {
+            let what = match moves.len() {
+                1 => format!("{old} was only moved, to {new}"),
+                many => format!("{many} of these were only moved, such as {old} to {new}"),
+            };
+            let warning =
+                format!("{what}. Restoring makes a second copy: record the move instead.");
+            self.plan.items.insert(0, Item::Warning(warning));
+        }
         Ok(())
     }
 
@@ -268,7 +287,8 @@ impl Planner<'_> {
             let waiting = count(done.in_doubt.len(), "record");
             done.message += &format!("; {waiting} in doubt until reviewed");
             let warning = format!(
-                "This leaves {waiting} in doubt, each to be corrected, reaffirmed or withdrawn."
+                "This leaves {waiting} in doubt, each until it is reaffirmed, given other \
+                 evidence, superseded or withdrawn."
             );
             self.plan.items.insert(0, Item::Warning(warning));
         }

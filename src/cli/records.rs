@@ -33,6 +33,9 @@ pub enum Command {
         /// Its evidence from now on, in place of all that it cited
         #[arg(long, value_name = "PATH:A-B")]
         cite: Vec<String>,
+        /// Also say that it holds on the same lines of today's revisions, which clears that doubt
+        #[arg(long)]
+        reaffirm: bool,
         #[command(flatten)]
         why: Why,
     },
@@ -79,7 +82,7 @@ impl Command {
                 let shown = archive.read(|snapshot| snapshot.show(snapshot.story(&id)?))?;
                 return ui.reply(&shown, || present::record::story(&shown));
             }
-            Self::Correct { id, set, cite, why: Why { reason, yes } } => {
+            Self::Correct { id, set, cite, reaffirm, why: Why { reason, yes } } => {
                 let values = set.iter().map(|one| {
                     split_assignment(one).map(|(key, value)| (key.to_owned(), value.to_owned()))
                 });
@@ -88,6 +91,7 @@ impl Command {
                         id,
                         values: values.collect::<Result<_>>()?,
                         cites: cites(ui, &archive.root, &cite)?,
+                        reaffirm,
                         reason,
                     },
                     yes,

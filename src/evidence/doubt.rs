@@ -43,6 +43,17 @@ impl Doubt {
             Self::Changed(_) | Self::Retired(_) | Self::Unregistered(_) | Self::RestsOnEnded(..)
         )
     }
+
+    /// What ends it, as the words that follow "until".
+    pub fn until(&self) -> &'static str {
+        match self {
+            Self::Damaged(_) => "the damage is repaired",
+            Self::Alert(..) => "the alert is ended",
+            Self::Changed(_) | Self::RestsOnEnded(..) => "it is reaffirmed",
+            Self::Retired(_) | Self::Unregistered(_) => "it is given other evidence",
+            Self::RestsOnDoubted(_) => "what it rests on is reviewed",
+        }
+    }
 }
 
 impl Display for Doubt {

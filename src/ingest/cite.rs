@@ -1,7 +1,9 @@
 //! A citation as someone types it, with no digest yet.
 
+use std::fmt::{self, Display};
+
 use crate::evidence::Shelf;
-use crate::ledger::{Citation, Ledger, Registration};
+use crate::ledger::{Citation, Followed, Ledger, Registration, Standing};
 use crate::store::{ArchivePath, Error, LineRange, Result, secrets, text};
 
 /// Lines of a file as it is now, or all of it.
@@ -11,7 +13,23 @@ pub struct Cite {
     pub lines: Option<LineRange>,
 }
 
+impl Display for Cite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.path)?;
+        self.lines.map_or(Ok(()), |lines| write!(f, ":{lines}"))
+    }
+}
+
 impl Cite {
+    /// The lines of a citation at its source's path today, unless that is no longer a source.
+    pub fn carried(citation: &Citation, ledger: &Ledger<'_>) -> Result<Option<Self>> {
+        Ok(match ledger.follow(citation)? {
+            Followed::To(Citation { path, lines, .. }) => Some(Self { path, lines }),
+            Followed::Changed(path) => Some(Self { path, lines: citation.lines }),
+            _ => None,
+        })
+    }
+
     /// Reads `PATH`, `PATH:4` or `PATH:4-5`.
     pub fn parse(typed: &str, locate: impl Fn(&str) -> Result<ArchivePath>) -> Result<Self> {
         let numeric = |lines: &str| lines.chars().all(|c| c.is_ascii_digit() || "-– ".contains(c));
@@ -34,7 +52,8 @@ impl Cite {
         shelf: &Shelf<'_>,
     ) -> Result<(Citation, Option<Registration>)> {
         let path = self.path.clone();
-        let registered = ledger.source(&path)?.revision();
+        let source = ledger.source(&path)?;
+        let registered = source.revision();
         if registered.is_none() && secrets::is_secret_path(&path) {
             return Err(Error::refused(
                 "secret",
@@ -48,11 +67,11 @@ impl Cite {
             (None, Ok(reading)) => reading.digest,
             (None, Err(state)) => {
                 let message = format!("cannot cite {path}: it is {state}");
-                return Err(Error::refused(
-                    "evidence",
-                    message,
-                    "check the path; it is relative to the working folder",
-                ));
+                let hint = match source.standing {
+                    Standing::Moved(to) => format!("it was moved to {to}"),
+                    _ => "check the path; it is relative to the working folder".to_owned(),
+                };
+                return Err(Error::refused("evidence", message, hint));
             }
         };
         let all = || LineRange::new(1, text::lines(&reading.as_ref().ok()?.text()?).count() as u32);

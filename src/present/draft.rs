@@ -2,10 +2,10 @@
 
 use jiff::Timestamp;
 
-use super::{BAD, Badge, Doc, FLAG, GOOD, Tone, age, when};
+use super::{BAD, Badge, Doc, FLAG, GOOD, Link, QUIET, Tone, age, when};
 use crate::archive::{Pending, Preview, Proposed};
-use crate::ingest::Draft;
 use crate::ingest::draft::Rejection;
+use crate::ingest::{Draft, Review};
 use crate::store::Finding;
 use crate::store::text::{clip, count};
 
@@ -13,22 +13,34 @@ use crate::store::text::{clip, count};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Readiness {
     Ready,
+    /// Ready, and it cites nothing.
+    Uncited,
     Flagged,
     Blocked,
 }
 
 impl Readiness {
-    pub fn of(violations: &[Finding], flags: &[Finding]) -> Self {
+    pub fn of_pending(draft: &Pending) -> Self {
+        Self::of(&draft.violations, &draft.flags, draft.cites)
+    }
+
+    pub fn of_review(review: &Review) -> Self {
+        Self::of(&review.violations, &review.flags, !review.cited.is_empty())
+    }
+
+    fn of(violations: &[Finding], flags: &[Finding], cites: bool) -> Self {
         match (violations, flags) {
             ([_, ..], _) => Self::Blocked,
             ([], [_, ..]) => Self::Flagged,
-            ([], []) => Self::Ready,
+            ([], []) if cites => Self::Ready,
+            ([], []) => Self::Uncited,
         }
     }
 
     pub fn look(self) -> (Badge, &'static str) {
         match self {
             Self::Ready => (GOOD, "ready"),
+            Self::Uncited => (QUIET, "uncited"),
             Self::Flagged => (FLAG, "flagged"),
             Self::Blocked => (BAD, "blocked"),
         }
@@ -41,7 +53,9 @@ pub fn preview(preview: &Preview, draft: Option<&Draft>) -> Doc {
     let (record, findings) = (&review.record, || review.violations.iter().chain(&review.flags));
     let matched: Vec<String> = findings().flat_map(|finding| finding.matched.clone()).collect();
     doc.title(record, &matched);
-    review.violations.iter().for_each(|violation| doc.finding(BAD, violation));
+    for violation in &review.violations {
+        doc.finding_about(subject(violation, review), BAD, violation);
+    }
     review.flags.iter().for_each(|flag| doc.finding(FLAG, flag));
     doc.gap();
 
@@ -53,15 +67,17 @@ pub fn preview(preview: &Preview, draft: Option<&Draft>) -> Doc {
         let outcome = |failed: bool| if failed { BAD } else { GOOD };
         let line =
             doc.field("Checks").badge(outcome(failed(&["contract"])), "contract").plain("   ");
-        let constraints = match (review.constraints, review.broken, review.flags.is_empty()) {
-            (0, ..) => super::QUIET,
-            (_, 1.., _) => BAD,
-            (_, 0, false) => FLAG,
-            (_, 0, true) => GOOD,
-        };
-        line.badge(constraints, count(review.constraints, "constraint")).plain("   ");
+        let all = count(review.constraints, "constraint");
+        let some = |findings: usize| format!("{} of {all}", findings.min(review.constraints));
+        match (review.constraints, review.broken, review.flagged) {
+            (0, ..) => line.badge(QUIET, &all),
+            (_, 0, 0) => line.badge(GOOD, &all),
+            (_, 0, flagged) => line.badge(FLAG, some(flagged)),
+            (_, broken, _) => line.badge(BAD, some(broken)),
+        }
+        .plain("   ");
         match review.cited.is_empty() && !failed(&["evidence"]) {
-            true => line.badge(super::QUIET, "cites nothing"),
+            true => line.badge(QUIET, "cites nothing"),
             false => line.badge(outcome(failed(&["evidence", "registration"])), "evidence"),
         };
     }
@@ -75,7 +91,10 @@ pub fn preview(preview: &Preview, draft: Option<&Draft>) -> Doc {
     } else if record.act.is_none() {
         doc.no_run();
     }
-    review.cited.iter().for_each(|cited| doc.citation(cited));
+    if let Some(before) = &preview.cited_before {
+        doc.recited(before, &review.cited);
+    }
+    review.cited.iter().for_each(|cited| doc.citation("Evidence", cited));
     doc.relations(record);
     doc.gap();
     doc.field("Writes").plain(format_args!("1 {}, 1 approval  ", record.kind())).dim(&record.id);
@@ -94,11 +113,22 @@ pub fn preview(preview: &Preview, draft: Option<&Draft>) -> Doc {
     doc
 }
 
+/// A fault in the evidence leads to the source that it names, and any other to its rule.
+fn subject(violation: &Finding, review: &Review) -> Link {
+    let paths = review.cited.iter().map(|cited| &cited.citation.path);
+    let named = paths
+        .filter(|path| violation.rule == "evidence" && violation.message.contains(path.as_str()));
+    match named.max_by_key(|path| path.as_str().len()) {
+        Some(path) => Link::Source(path.clone()),
+        None => Link::Invariant(violation.rule.clone()),
+    }
+}
+
 pub fn list(pending: &[Pending], now: Timestamp) -> Doc {
     let mut doc = Doc::default();
     let width = pending.iter().map(|draft| draft.agent.len().min(30)).max().unwrap_or_default();
     for draft in pending {
-        let (badge, word) = Readiness::of(&draft.violations, &draft.flags).look();
+        let (badge, word) = Readiness::of_pending(draft).look();
         let line = doc
             .line()
             .add(Tone::Link, clip(&draft.draft_id, 40))

@@ -1,18 +1,40 @@
 //! Cited lines: as they stand, or as they stood beside what has taken their place.
 
-use super::{BAD, Doc, GOOD, Link, Tone};
+use super::{BAD, DOUBT, Doc, GOOD, Link, Tone};
 use crate::archive::Altered;
 use crate::evidence::Excerpt;
 use crate::ingest::Cited;
 use crate::store::text::count;
 
 impl Doc {
-    pub(super) fn citation(&mut self, cited: &Cited) {
+    pub(super) fn citation(&mut self, label: &str, cited: &Cited) {
         self.gap();
         let link = Link::Source(cited.citation.path.clone());
-        let line = self.field("Evidence").add(Tone::Link, &cited.citation).link(link);
+        let line = self.field(label).add(Tone::Link, &cited.citation).link(link);
         line.plain("  ").badge(if cited.is_matched() { GOOD } else { BAD }, &cited.state);
         cited.excerpt.iter().for_each(|excerpt| self.excerpt(excerpt));
+    }
+
+    /// What a reaffirmation changes in a record's evidence, and each text that it leaves behind.
+    pub(super) fn recited(&mut self, before: &[(Cited, Option<Altered>)], after: &[Cited]) {
+        let old: Vec<String> = before.iter().map(|(cited, _)| cited.citation.to_string()).collect();
+        let new: Vec<String> = after.iter().map(|cited| cited.citation.to_string()).collect();
+        if old != new {
+            let listed = |all: &[String]| match all {
+                [] => "nothing".into(),
+                all => all.join(", ").into(),
+            };
+            self.changes(&[("Cites".to_owned(), listed(&old), listed(&new))], &[]);
+        }
+        for (cited, altered) in before.iter().filter(|(cited, _)| !cited.is_matched()) {
+            self.citation("Was cited", cited);
+            altered.iter().for_each(|altered| self.altered(altered));
+        }
+        if before.iter().any(|(_, altered)| matches!(altered, Some(Altered::Changed(_)))) {
+            let warning =
+                "The cited text changed. Go on only if the record is true of the lines below.";
+            self.field("").badge(DOUBT, warning);
+        }
     }
 
     pub(super) fn altered(&mut self, altered: &Altered) {

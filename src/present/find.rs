@@ -77,7 +77,7 @@ pub fn primer(primer: &Primer) -> Doc {
         line.plain(&invariant.statement).link(Link::Invariant(invariant.id.clone()));
     }
     if primer.invariants.is_empty() {
-        doc.line().dim("There are none. `custody init` adds a starter contract.");
+        doc.line().advice(Tone::Dim, "There are none. `custody init` adds a starter contract.");
     }
     doc.heading(if primer.by_recency { "Newest records" } else { "Most relevant records" });
     for entry in &primer.records {
@@ -140,8 +140,10 @@ pub fn audit(audit: &Audit) -> Doc {
     }
     if !audit.findings.is_empty() {
         doc.gap();
-        doc.line()
-            .dim("Put a record right with `custody correct`, or end it with `custody withdraw`.");
+        doc.line().advice(
+            Tone::Dim,
+            "Put a record right with `custody correct`, or end it with `custody withdraw`.",
+        );
     }
     doc
 }

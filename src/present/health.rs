@@ -73,7 +73,7 @@ impl Doc {
     pub fn notice(&mut self, notice: &Notice) {
         self.line().dim("· ").hang().plain(&notice.message);
         if !notice.hint.is_empty() {
-            self.line().plain("  ").hang().dim(notice.hint);
+            self.line().plain("  ").hang().advice(Tone::Dim, notice.hint);
         }
     }
 }

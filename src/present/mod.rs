@@ -52,7 +52,7 @@ pub fn error(error: &Error) -> Doc {
     doc.line().add(Tone::Bad, "error: ").hang().plain(&error.message);
     error.violations.iter().for_each(|violation| doc.finding(BAD, violation));
     if error.violations.is_empty() && !error.hint.is_empty() {
-        doc.line().add(Tone::Heading, "hint: ").hang().plain(&error.hint);
+        doc.line().add(Tone::Heading, "hint: ").hang().advice(Tone::Plain, &error.hint);
     }
     doc
 }
@@ -60,12 +60,15 @@ pub fn error(error: &Error) -> Doc {
 impl Doc {
     /// Which rule, why it exists, and what to do next.
     pub fn finding(&mut self, badge: Badge, finding: &Finding) {
-        let line =
-            self.line().badge(badge, &finding.rule).link(Link::Invariant(finding.rule.clone()));
+        self.finding_about(Link::Invariant(finding.rule.clone()), badge, finding);
+    }
+
+    fn finding_about(&mut self, link: Link, badge: Badge, finding: &Finding) {
+        let line = self.line().badge(badge, &finding.rule).link(link);
         line.plain("  ").marked(Tone::Plain, &finding.message, &finding.matched).hanging(2);
         for (label, text) in [("Why: ", &finding.why), ("Next: ", &finding.hint)] {
             if !text.is_empty() {
-                self.line().plain("  ").hang().dim(label).dim(text);
+                self.line().plain("  ").hang().dim(label).advice(Tone::Dim, text);
             }
         }
     }
@@ -77,6 +80,6 @@ impl Doc {
     pub fn problem(&mut self, problem: &Problem) {
         let place = format!("{}:{}", problem.file, problem.line);
         self.line().badge(BAD, place).plain("  ").plain(&problem.message).hanging(2);
-        self.line().plain("  ").hang().dim("Next: ").dim(&problem.hint);
+        self.line().plain("  ").hang().dim("Next: ").advice(Tone::Dim, &problem.hint);
     }
 }

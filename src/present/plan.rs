@@ -11,7 +11,7 @@ pub fn plan(plan: &Plan) -> Doc {
     });
     // Many drafts are listed before each is shown in full.
     for review in previews.clone().filter(|_| previews.clone().nth(1).is_some()) {
-        let (badge, word) = draft::Readiness::of(&review.violations, &review.flags).look();
+        let (badge, word) = draft::Readiness::of_review(review).look();
         doc.line().single().badge(badge, word).column(11).plain(review.record.summary());
     }
     let mut after_block = false;

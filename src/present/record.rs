@@ -91,7 +91,7 @@ pub fn story(shown: &Shown) -> Doc {
         None => {}
     }
     for (cited, altered) in shown.citations.iter().zip(&shown.altered) {
-        doc.citation(cited);
+        doc.citation("Evidence", cited);
         altered.iter().for_each(|altered| doc.altered(altered));
     }
     doc.relations(record);

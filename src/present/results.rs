@@ -122,7 +122,8 @@ pub fn bagged(bagged: &Bagged) -> Doc {
     doc.paths(DOUBT, "left out, as it does not match", left_out);
     doc.warnings(&bag.warnings);
     if !left_out.is_empty() {
-        doc.line().dim("Next: end each alert in `custody status`, and make a new bag.");
+        doc.line()
+            .advice(Tone::Dim, "Next: end each alert in `custody status`, and make a new bag.");
     }
     doc
 }

@@ -43,7 +43,7 @@ pub fn story(drift: &Drift, moves: &[(ArchivePath, ArchivePath)]) -> Doc {
             "It is now {new}, and {others} went the same way. One move records them all."
         ));
     } else if let Some(advice) = advice(drift) {
-        doc.field("Next").plain(advice);
+        doc.field("Next").advice(Tone::Plain, advice);
     }
     if !drift.resting.is_empty() {
         doc.heading(if drift.state.is_alert() { "In doubt" } else { "Cited by" });

@@ -18,6 +18,7 @@ use crate::store::{ArchivePath, Digest};
 
 pub use check::Check;
 pub use command::{Stop, command_line};
+pub use metric::may_hold_metrics;
 pub use rerun::{Rerun, rerun};
 pub use run::run;
 pub use verdict::{Checked, Judgement, Verdict, verdict};

@@ -106,7 +106,7 @@ fn earned_outputs(
             let reason = format!("{path} was there before, and the command did not write it");
             return Err((Verdict::None, reason));
         }
-        if metric::may_be_in(path) {
+        if metric::may_hold_metrics(path) {
             let bytes = read(path, digest).filter(|bytes| Digest::of(bytes) == digest);
             let gone = || (Verdict::None, format!("{path} no longer matches what the run wrote"));
             outputs.push((path, bytes.ok_or_else(gone)?));

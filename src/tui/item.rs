@@ -7,6 +7,8 @@ use jiff::Timestamp;
 
 use super::action::Scope;
 use super::state::State;
+use crate::evidence::Doubt;
+use crate::ingest::Cite;
 use crate::ledger::{RecordId, Story};
 use crate::present::Doc;
 use crate::store::{ArchivePath, Json, LineRange};
@@ -87,9 +89,18 @@ pub struct Page {
     pub file: Option<(String, u32)>,
     /// What `copy` takes, if not the key.
     pub copy: Option<String>,
-    pub story: Option<Story>,
+    pub record: Option<Correctable>,
     /// It is a missing source, and where it went is known.
     pub has_moved: bool,
+}
+
+/// What the form that corrects a record starts from.
+#[derive(Debug, Clone)]
+pub struct Correctable {
+    pub story: Story,
+    /// Its citations at today's paths, less those of sources that have ended.
+    pub evidence: Vec<Cite>,
+    pub doubts: Vec<Doubt>,
 }
 
 impl Page {

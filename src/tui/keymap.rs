@@ -40,8 +40,14 @@ impl From<KeyEvent> for Chord {
     }
 }
 
+impl From<Chord> for KeyEvent {
+    fn from(Chord(code, modifiers): Chord) -> Self {
+        Self::new(code, modifiers)
+    }
+}
+
 impl Chord {
-    fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         let mut characters = text.chars();
         if let (Some(only), None) = (characters.next(), characters.next()) {
             return Some(Self(KeyCode::Char(only), KeyModifiers::NONE));

@@ -93,7 +93,7 @@ impl List {
         self.cursor = self.visible.iter().position(|slot| Some(*slot) == selected).unwrap_or(0);
     }
 
-    /// Takes the next order, and goes to its top.
+    /// Takes the next order. The selection stays on its item.
     pub fn sort_next(&mut self) {
         self.sort = match self.sort {
             Sort::Usual => Sort::Reversed,
@@ -101,8 +101,7 @@ impl List {
             Sort::State => Sort::Title,
             Sort::Title => Sort::Usual,
         };
-        self.cursor = 0;
-        self.refilter(None);
+        self.refilter(self.selected().cloned());
     }
 
     fn in_order(&self) -> Option<Vec<Slot>> {

@@ -12,6 +12,7 @@ use super::task::Task;
 use crate::archive::{Request, Status};
 use crate::hosts::setup;
 use crate::ledger::compose::Seed;
+use crate::present::Doc;
 use crate::store::{ArchivePath, Digest, Error, Result};
 
 pub enum Msg {
@@ -37,6 +38,8 @@ pub enum Msg {
 pub enum Reply {
     /// It needs more from the person: a choice, some text, or a yes.
     Ask(Dialog),
+    /// Its form may open for the targets that are left. The note says why any were left out.
+    Screened(Task, Doc),
     Done(Done),
     /// There was nothing to do, for this reason.
     Idle(String),

@@ -4,6 +4,7 @@
 //! idle screen costs nothing, and it never hashes or queries: the threads in [`work`] do.
 
 mod action;
+mod advice;
 mod config;
 mod dialog;
 mod filter;

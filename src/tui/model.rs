@@ -1,6 +1,6 @@
 //! The state of the screen.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use crossterm::event::Event;
@@ -123,6 +123,10 @@ pub struct Model {
     pub dialogs: Vec<Dialog>,
     /// The last form that was closed with text in it.
     pub stashed: Option<Box<Form>>,
+    /// The last run and the last search, which their forms start from.
+    pub recalled: HashMap<Action, Task>,
+    /// The drafts from before a run, while its own is waited for.
+    pub before_run: Option<HashSet<Key>>,
     /// Rows of which the first is selected as soon as one is listed.
     pub wanted: HashSet<Key>,
     pub toast: Option<Line>,
@@ -161,6 +165,8 @@ impl Model {
             zoom: None,
             dialogs: Vec::new(),
             stashed: None,
+            recalled: HashMap::new(),
+            before_run: None,
             wanted: HashSet::new(),
             messages: Doc::default(),
             search: None,

@@ -4,6 +4,7 @@
 //! which of them are listed where. A clone shares all that with its original, and changing a row
 //! copies only its block.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use memchr::memmem::Finder;
@@ -93,12 +94,22 @@ impl Rows {
         self.set_order(self.order.iter().copied().filter(|slot| keep(self.item(*slot))).collect());
     }
 
-    /// Puts the newest first, and lists no more than `most`.
-    pub fn sort(&mut self, most: usize) {
+    /// Puts the newest first.
+    pub fn sort(&mut self) {
+        self.newest(usize::MAX, |_, _, _| Ordering::Equal);
+    }
+
+    /// Lists the newest `most`. The rows of one write have one time, and go by their titles.
+    pub fn sort_as_timeline(&mut self, most: usize) {
+        self.newest(most, |rows, a, b| rows.title(a).cmp(rows.title(b)));
+    }
+
+    fn newest(&mut self, most: usize, tie: impl Fn(&Self, Slot, Slot) -> Ordering) {
         let mut order = self.order.to_vec();
-        order.sort_by(|a, b| {
-            let (a, b) = (self.item(*a), self.item(*b));
-            b.at.cmp(&a.at).then_with(|| b.key.name().cmp(a.key.name()))
+        order.sort_by(|&first, &second| {
+            let (a, b) = (self.item(first), self.item(second));
+            let by_time = b.at.cmp(&a.at).then_with(|| tie(self, first, second));
+            by_time.then_with(|| b.key.name().cmp(a.key.name()))
         });
         order.truncate(most);
         self.set_order(order);

@@ -17,8 +17,8 @@ use crate::{contract, ledger};
 pub enum State {
     /// With the digest of the draft that the row shows.
     Draft(Readiness, Box<Digest>),
-    /// With the kind of its drift, where that is known.
-    Source(Box<SourceState>, Option<Kind>),
+    /// With the cause of its alert, where that is known.
+    Source(Box<SourceState>, Option<Cause>),
     Record(ledger::State),
     Run {
         verdict: Verdict,
@@ -46,6 +46,12 @@ pub enum State {
     Passage,
     /// The item is in no list.
     Unlisted,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Cause {
+    Drift(Kind),
+    Moved,
 }
 
 impl State {
@@ -84,7 +90,11 @@ impl State {
 
     /// A finer word, which stands where the age would.
     pub fn note(&self) -> &'static str {
-        if let Self::Source(_, Some(kind)) = self { kind.word() } else { "" }
+        match self {
+            Self::Source(_, Some(Cause::Drift(kind))) => kind.word(),
+            Self::Source(_, Some(Cause::Moved)) => "moved",
+            _ => "",
+        }
     }
 
     /// Whether it waits for a person.

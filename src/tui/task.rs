@@ -1,10 +1,10 @@
 //! Something that a person has asked for, on its way to the thread that does it.
 
 use super::action::Action;
-use super::dialog::Name;
+use super::dialog::{Name, answer};
 use super::item::Key;
 use crate::hosts::setup::Host;
-use crate::store::text::count;
+use crate::store::text::{count, quote};
 use crate::store::{ArchivePath, Digest};
 
 /// Who a run that is started here is credited to. Only `record` may name a person.
@@ -15,6 +15,8 @@ pub struct Task {
     pub action: Action,
     /// The rows that it is about, each with the digest that was on screen.
     pub targets: Vec<(Key, Option<Digest>)>,
+    /// The summary of its one target, if that is a record or a draft.
+    pub summary: Option<String>,
     pub picked: Picked,
     /// The text of the fields of its form.
     pub values: Vec<(Name, String)>,
@@ -32,7 +34,8 @@ pub enum Picked {
 
 impl Task {
     pub fn new(action: Action) -> Self {
-        Self { action, targets: Vec::new(), picked: Picked::Nothing, values: Vec::new() }
+        let (targets, values) = (Vec::new(), Vec::new());
+        Self { action, targets, summary: None, picked: Picked::Nothing, values }
     }
 
     pub fn title(&self) -> String {
@@ -41,7 +44,7 @@ impl Task {
         let what = match &self.targets[..] {
             _ if self.action == Action::New => "record".to_owned(),
             [] => String::new(),
-            [(key, _)] => key.name().to_owned(),
+            [(key, _)] => self.summary.as_deref().map_or_else(|| key.name().to_owned(), quote),
             many => count(many.len(), "marked row"),
         };
         format!("{}{rest} {what}", first.to_uppercase()).trim_end().to_owned()
@@ -54,6 +57,11 @@ impl Task {
     /// The text of a field, which is empty if there is no such field.
     pub fn value(&self, name: Name) -> &str {
         self.values.iter().find(|(known, _)| *known == name).map_or("", |(_, text)| text.trim())
+    }
+
+    /// Whether a field was answered with a yes.
+    pub fn says_yes(&self, name: Name) -> bool {
+        answer(self.value(name)) == Some(true)
     }
 
     /// The lines of a field that are not blank.

@@ -49,6 +49,8 @@ pub struct Review {
     pub constraints: usize,
     /// How many of the violations are theirs.
     pub broken: usize,
+    /// How many of the flags are theirs.
+    pub flagged: usize,
 }
 
 /// Judges records against a ledger, and against each other as they are staged.
@@ -121,6 +123,7 @@ impl<'a> Door<'a> {
             flags: form::cautions(record, origin),
             constraints: 0,
             broken: 0,
+            flagged: 0,
         };
         review.violations.extend(form::links(record, &ledger)?);
         for registration in registrations {
@@ -135,9 +138,10 @@ impl<'a> Door<'a> {
         }
         let amended =
             correction::check(record, &ledger)?.map_err(|finding| review.violations.push(finding));
-        let built_in = review.violations.len();
+        let (violations, flags) = (review.violations.len(), review.flags.len());
         self.constrain(amended.unwrap_or_default(), origin, &ledger, &mut review)?;
-        review.broken = review.violations.len() - built_in;
+        review.broken = review.violations.len() - violations;
+        review.flagged = review.flags.len() - flags;
         review.violations.dedup();
         Ok(review)
     }

@@ -58,6 +58,8 @@ pub struct Line {
     single: bool,
     /// Its last span is the id of the record that it links to.
     ends_in_id: bool,
+    /// Its last span is our advice, which may name commands.
+    ends_in_advice: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -112,6 +114,14 @@ impl Doc {
         for line in self.lines.iter_mut().filter(|line| line.ends_in_id) {
             line.spans.pop();
             (line.ends_in_id, line.single) = (false, true);
+        }
+    }
+
+    /// For a front that has other ways than commands. No text but advice is touched.
+    pub fn reword_advice(&mut self, reword: impl Fn(&str) -> String) {
+        let advice = self.lines.iter_mut().filter(|line| line.ends_in_advice);
+        for span in advice.filter_map(|line| line.spans.last_mut()) {
+            span.text = text::visible(&reword(&span.text)).into();
         }
     }
 
@@ -177,6 +187,12 @@ impl Line {
     pub fn about(&mut self, id: &RecordId) -> &mut Self {
         self.ends_in_id = true;
         self.add(Tone::Link, format_args!("  {id}")).link(Link::Record(id.clone()))
+    }
+
+    /// Ends it with what to do next. See [`Doc::reword_advice`].
+    pub fn advice(&mut self, tone: Tone, text: impl Display) -> &mut Self {
+        self.ends_in_advice = true;
+        self.add(tone, text)
     }
 
     /// Pads with spaces up to a column, and by at least one.

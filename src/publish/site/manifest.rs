@@ -5,9 +5,10 @@
 //! the folder: no path from it is opened.
 
 use std::collections::BTreeSet;
+use std::io::Read;
 
 use super::catalog;
-use crate::store::{Digest, text};
+use crate::store::{ArchivePath, Digest, Root, text};
 
 pub const NAME: &str = "custody-site.sha256";
 const HEADER: &str = "# custody site, format 1";
@@ -37,6 +38,21 @@ impl Manifest {
         let bound = |byte| (path.to_owned(), Digest([byte; 32]));
         self.0.range(bound(0)..=bound(u8::MAX)).map(|(_, digest)| *digest)
     }
+}
+
+/// If `file` is a site's manifest, the archive's paths for it and for all that it lists.
+pub fn files_listed_in(root: &Root, file: &ArchivePath) -> Vec<String> {
+    let read = || {
+        let mut bytes = Vec::new();
+        root.open(file).ok()?.0.read_to_end(&mut bytes).ok()?;
+        Manifest::parse(&bytes)
+    };
+    let Some(Manifest(listed)) = (file.name() == NAME).then(read).flatten() else {
+        return Vec::new();
+    };
+    let folder = file.as_str().trim_end_matches(NAME);
+    let listed = listed.iter().map(|(path, _)| format!("{folder}{path}"));
+    listed.chain([file.to_string()]).collect()
 }
 
 fn could_be_ours(path: &str) -> bool {

@@ -23,6 +23,7 @@ use serde::Serialize;
 use self::catalog::Catalog;
 use self::folder::Survey;
 use self::html::Templates;
+pub use self::manifest::files_listed_in;
 use super::Tally;
 use super::model::Site;
 use crate::store::{Progress, Result};

@@ -33,7 +33,7 @@ impl Value {
 }
 
 /// Whether metrics are read from a file of this name.
-pub fn may_be_in(path: &ArchivePath) -> bool {
+pub fn may_hold_metrics(path: &ArchivePath) -> bool {
     matches!(path.extension().as_str(), "json" | "csv" | "tsv")
 }
 

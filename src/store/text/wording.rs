@@ -10,6 +10,11 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     }
 }
 
+/// The start of a summary, on one line and in quotes, to name a record by.
+pub fn quote(summary: &str) -> String {
+    format!("\"{}\"", clip(summary, 60).replace('\n', " "))
+}
+
 /// The known name that `typed` is most likely a slip for.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = clip(typed, 200).to_lowercase();

@@ -15,6 +15,7 @@ pub enum Name {
     NewPath,
     Outputs,
     Query,
+    Reaffirm,
     Reason,
     ReplacedBy,
     RestsOn,
@@ -40,6 +41,7 @@ impl Name {
             Self::NewPath => "New path",
             Self::Outputs => "Outputs",
             Self::Query => "Query",
+            Self::Reaffirm => "Reaffirm",
             Self::Reason => "Reason",
             Self::ReplacedBy => "Replaced by",
             Self::RestsOn => "Rests on",
@@ -47,8 +49,30 @@ impl Name {
             Self::Summary => "Summary",
             Self::Type => "Type",
             Self::Values => "Values",
-            Self::Payload(key) => key,
+            // A writer's own keys stay as spelled: `Omega` and `omega` may be two values.
+            Self::Payload(key) => match key.as_str() {
+                "affect" => "Affect",
+                "fact_type" => "Fact type",
+                "lane" => "Lane",
+                "reason" => "Its reason",
+                "rerunnable" => "Rerunnable",
+                "session_id" => "Session",
+                "source_agent" => "Agent",
+                "statement" => "Statement",
+                "summary" => "Summary",
+                "tier" => "Tier",
+                own => own,
+            },
         }
+    }
+}
+
+/// What was typed in a field that asks a question. Nothing is a no.
+pub fn answer(text: &str) -> Option<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "y" | "yes" => Some(true),
+        "" | "n" | "no" => Some(false),
+        _ => None,
     }
 }
 

@@ -2,8 +2,9 @@
 
 use crossterm::event::KeyEvent;
 
-use super::field::{Field, Name, Need};
+use super::field::{Field, Name, Need, answer};
 use crate::present::{BAD, Doc};
+use crate::receipt::may_hold_metrics;
 use crate::store::{ArchivePath, LineRange};
 use crate::tui::action::Action;
 use crate::tui::task::Task;
@@ -13,6 +14,8 @@ pub struct Form {
     pub task: Task,
     pub fields: Vec<Field>,
     pub focus: usize,
+    /// What to know before filling it in.
+    pub note: Doc,
     /// Why it was last refused. What was typed stays.
     pub error: Option<Doc>,
     /// It was closed with text in it, and has come back with that.
@@ -21,7 +24,7 @@ pub struct Form {
 
 impl Form {
     pub fn with(task: Task, fields: Vec<Field>) -> Self {
-        Self { task, fields, focus: 0, error: None, restored: false }
+        Self { task, fields, focus: 0, note: Doc::default(), error: None, restored: false }
     }
 
     /// Whether Enter saves it, rather than going to the next field.
@@ -57,8 +60,22 @@ impl Form {
         (self.focus, self.error, self.restored) = (0, None, false);
     }
 
+    /// Starts it from the values that it was last saved with. Typing replaces a query.
+    pub fn recall(&mut self, last: &Task) {
+        for field in &mut self.fields {
+            *field = field.clone().holding(last.value(field.name.clone()));
+            if field.name == Name::Query && !field.area.is_empty() {
+                field.area.select_all();
+            }
+        }
+    }
+
+    fn named(&self, name: &Name) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == *name)
+    }
+
     pub fn evidence(&self) -> Option<&Field> {
-        self.fields.iter().find(|field| field.name == Name::Evidence)
+        self.named(&Name::Evidence)
     }
 
     /// The line of the evidence that the form came with, if it still has one for this source.
@@ -91,29 +108,49 @@ impl Form {
     /// The task with what was typed, or else the form shows what is wrong, and where.
     pub fn submit(&mut self) -> Option<Task> {
         let mut faults =
-            self.fields.iter().enumerate().filter_map(|(at, it)| Some((at, fault(it)?)));
+            self.fields.iter().enumerate().filter_map(|(at, it)| Some((at, self.fault(it)?)));
         if let Some((at, fault)) = faults.next() {
             self.error.insert(Doc::default()).line().badge(BAD, fault);
             self.focus = at;
             return None;
         }
         self.error = None;
-        let given = self.fields.iter().filter(|it| it.need != Need::IfChanged || it.is_changed());
+        // A record is reaffirmed on the evidence that the form shows, changed or not.
+        let reaffirms =
+            self.named(&Name::Reaffirm).is_some_and(|it| answer(&it.text()) == Some(true));
+        let given = self.fields.iter().filter(|it| {
+            it.need != Need::IfChanged
+                || it.is_changed()
+                || (reaffirms && it.name == Name::Evidence)
+        });
         let values = given.map(|field| (field.name.clone(), field.text())).collect();
         Some(Task { values, ..self.task.clone() })
     }
-}
 
-fn fault(field: &Field) -> Option<String> {
-    let is_operator = |word: &String| matches!(&**word, ">" | ">>" | "<" | "|" | "&&" | ";");
-    let text = field.text();
-    match field.name {
-        _ if field.need == Need::Required && text.trim().is_empty() => {
-            Some(format!("{} is needed.", field.name.label()))
+    fn has_output_to_check(&self) -> bool {
+        let outputs = self.named(&Name::Outputs).map(Field::text).unwrap_or_default();
+        let mut names =
+            outputs.lines().filter_map(|path| path.trim().rsplit('/').next()?.parse().ok());
+        names.any(|name| may_hold_metrics(&name))
+    }
+
+    fn fault(&self, field: &Field) -> Option<String> {
+        let is_operator = |word: &String| matches!(&**word, ">" | ">>" | "<" | "|" | "&&" | ";");
+        let text = field.text();
+        match field.name {
+            _ if field.need == Need::Required && text.trim().is_empty() => {
+                Some(format!("{} is needed.", field.name.label()))
+            }
+            Name::Command if shlex::split(&text).unwrap_or_default().iter().any(is_operator) => {
+                Some("No shell reads the command. Write it as sh -c '…'.".to_owned())
+            }
+            Name::Checks if !text.trim().is_empty() && !self.has_output_to_check() => {
+                Some("Checks need a .json, .csv or .tsv file among the outputs.".to_owned())
+            }
+            Name::Reaffirm if answer(&text).is_none() => {
+                Some("Reaffirm takes yes or no.".to_owned())
+            }
+            _ => None,
         }
-        Name::Command if shlex::split(&text).unwrap_or_default().iter().any(is_operator) => {
-            Some("No shell reads the command. Write it as sh -c '…'.".to_owned())
-        }
-        _ => None,
     }
 }

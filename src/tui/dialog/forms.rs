@@ -2,17 +2,20 @@
 
 use super::field::{Field, Name, Need};
 use super::form::Form;
+use crate::evidence::Doubt;
 use crate::ingest::correction::is_correctable;
-use crate::ledger::{Amendment, Story};
+use crate::ledger::Amendment;
+use crate::present::{DOUBT, Doc};
 use crate::store::Json;
 use crate::tui::action::Action;
+use crate::tui::item::Correctable;
 use crate::tui::task::{Picked, Task};
 
 const CITATIONS: &str = "PATH:4-5 for some lines, PATH for all; one on each line";
 
 impl Form {
-    /// The form for a task, if it needs one. `story` is that of the record in view.
-    pub fn of(task: &Task, story: Option<&Story>) -> Option<Self> {
+    /// The form for a task, if it needs one. `record` is the one in view.
+    pub fn of(task: &Task, record: Option<&Correctable>) -> Option<Self> {
         let reason = |hint| Field::new(Name::Reason, hint);
         let optional = |name, hint| Field::new(name, hint).needed(Need::Optional);
         let folder = |name| Field::new(Name::Folder, "relative to the archive").holding(name);
@@ -25,7 +28,10 @@ impl Form {
                 Field::new(Name::ReplacedBy, "").holding(id),
                 reason("why the other record is better"),
             ],
-            Action::Correct => correction(story?),
+            Action::Correct => {
+                let form = Self::with(task.clone(), correction(record?));
+                return Some(Self { note: doubts(record?), ..form });
+            }
             Action::New => {
                 let kinds = "observation, claim, decision, negative_result, protocol, …";
                 let in_view: Vec<String> =
@@ -58,7 +64,10 @@ impl Form {
                 Field::new(Name::Summary, "what the run shows"),
                 Field::new(Name::Command, "it runs in the archive's folder, with no shell"),
                 Field::new(Name::Outputs, "the files that it writes, one on each line"),
-                optional(Name::Checks, "such as rmse <= 0.01, one on each line"),
+                optional(
+                    Name::Checks,
+                    "such as rmse <= 0.01, one on each line; needs a .json, .csv or .tsv output",
+                ),
             ],
             _ => return None,
         };
@@ -67,7 +76,7 @@ impl Form {
 }
 
 /// A field for each value that can be corrected, what it says first, then its evidence and the reason.
-fn correction(story: &Story) -> Vec<Field> {
+fn correction(Correctable { story, evidence, doubts }: &Correctable) -> Vec<Field> {
     let (record, summary) = (&story.current, story.current.summary());
     let mut fields = Vec::new();
     for (key, value) in record.payload().members() {
@@ -85,14 +94,28 @@ fn correction(story: &Story) -> Vec<Field> {
         }
     }
     fields.sort_by_key(|field| {
-        let is_provenance = matches!(field.name.label(), "source_agent" | "session_id");
+        let is_provenance = matches!(&field.name, Name::Payload(key) if key == "source_agent" || key == "session_id");
         (field.initial.trim() != summary, is_provenance)
     });
     if record.act.is_none() {
-        let cited: Vec<String> = story.citations.iter().map(ToString::to_string).collect();
+        let cited: Vec<String> = evidence.iter().map(ToString::to_string).collect();
         let evidence = Field::new(Name::Evidence, CITATIONS).holding(&cited.join("\n"));
         fields.push(evidence.needed(Need::IfChanged));
     }
     fields.push(Field::new(Name::Reason, "what was wrong; it stays in the ledger"));
+    if doubts.iter().any(Doubt::awaits_review) {
+        let hint = "yes, if it now holds on the evidence above; that clears the doubt";
+        fields.push(Field::new(Name::Reaffirm, hint).needed(Need::Optional));
+    }
     fields
+}
+
+fn doubts(record: &Correctable) -> Doc {
+    let mut doc = Doc::default();
+    for doubt in record.doubts.iter().filter(|_| record.story.state.stands()) {
+        doc.line()
+            .badge(DOUBT, format_args!("In doubt until {}: {doubt}.", doubt.until()))
+            .hanging(2);
+    }
+    doc
 }

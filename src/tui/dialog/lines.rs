@@ -39,6 +39,11 @@ impl Lines {
         self.cursor = self.cursor.saturating_add_signed(lines).min(self.lines.len() - 1);
     }
 
+    pub fn select(&mut self, lines: LineRange) {
+        self.go_to(lines.end() as usize - 1);
+        self.anchor = Some(lines.start() as usize - 1).filter(|start| *start < self.cursor);
+    }
+
     pub fn selection(&self) -> Option<LineRange> {
         let other = self.anchor.unwrap_or(self.cursor);
         LineRange::new(self.cursor.min(other) as u32 + 1, self.cursor.max(other) as u32 + 1)

@@ -8,7 +8,7 @@ mod lines;
 mod picker;
 
 pub use checklist::Checklist;
-pub use field::{Field, Name};
+pub use field::{Field, Name, answer};
 pub use form::Form;
 pub use lines::Lines;
 pub use picker::{Choice, Picker, Purpose};

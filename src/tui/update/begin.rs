@@ -2,8 +2,9 @@
 
 use crate::present::{DOUBT, Doc, QUIET, Tone};
 use crate::tui::action::{Action, Scope};
+use crate::tui::advice::with_keys;
 use crate::tui::dialog::{Choice, Dialog, Form, Picker, Purpose};
-use crate::tui::item::Item;
+use crate::tui::item::{Item, Key};
 use crate::tui::message::{Effect, Job};
 use crate::tui::model::{Model, Tab, Waiting};
 use crate::tui::state::State;
@@ -25,13 +26,18 @@ impl Model {
             doc.gap();
             doc.problem(problem);
             self.typed_ahead.clear();
+            let doc = with_keys(&self.keymap, doc);
             return self.dialogs.push(Dialog::text("Refused: the archive is read-only", doc));
         }
         let targets = self.targets(action).into_iter().map(|it| (it.key.clone(), it.state.shown()));
-        let task = Task { targets: targets.collect(), ..Task::new(action) };
+        let mut task = Task { targets: targets.collect(), ..Task::new(action) };
+        if let [(only, _)] = &task.targets[..] {
+            task.summary = self.summary_of(only);
+        }
         let none_drifted = task.targets.iter().all(|(_, shown)| shown.is_none());
         match action {
             Action::Supersede => self.pick_successor(task),
+            Action::Reaffirm => self.start(task),
             // Accepting what matches is how competing revisions, which are a problem, are settled.
             Action::Accept if problem.is_none() && none_drifted => {
                 self.say(QUIET, "Only a drifted source has a revision to accept")
@@ -54,6 +60,16 @@ impl Model {
             false => Vec::new(),
         };
         if marked.is_empty() { self.in_view().filter(fits).into_iter().collect() } else { marked }
+    }
+
+    fn summary_of(&self, key: &Key) -> Option<String> {
+        let tab = match key {
+            Key::Draft(_) => Tab::Inbox,
+            Key::Record(_) => Tab::Records,
+            _ => return None,
+        };
+        let mut rows = self.lists[tab as usize].all().titled();
+        rows.find(|(item, _)| item.key == *key).map(|(_, title)| title.to_owned())
     }
 
     fn pick_successor(&mut self, task: Task) {
@@ -94,8 +110,7 @@ impl Model {
     /// Opens a task's form, or starts it if it has none.
     pub(super) fn ask(&mut self, task: Task) {
         let stashed = self.stashed.take_if(|form| form.task == task);
-        let story = self.page().and_then(|page| page.story.as_ref());
-        match stashed.or_else(|| Form::of(&task, story).map(Box::new)) {
+        match stashed.or_else(|| self.new_form(&task)) {
             Some(form) => self.dialogs.push(Dialog::Form(form)),
             None if task.action == Action::Correct => {
                 self.say(DOUBT, "This record cannot be corrected from here")
@@ -104,7 +119,53 @@ impl Model {
         }
     }
 
+    fn new_form(&self, task: &Task) -> Option<Box<Form>> {
+        let mut form = Form::of(task, self.page().and_then(|page| page.record.as_ref()))?;
+        self.recalled.get(&task.action).into_iter().for_each(|last| form.recall(last));
+        Some(Box::new(form))
+    }
+
+    /// Goes on with the targets that are left, and says why any others are not.
+    pub(super) fn go_on(&mut self, task: Task, left_out: Doc) {
+        let left_out = with_keys(&self.keymap, left_out);
+        if !left_out.lines.is_empty() {
+            // Keys typed ahead were meant for a form about all of them.
+            self.typed_ahead.clear();
+        }
+        if task.targets.is_empty() {
+            return self.dialogs.push(Dialog::text("Cannot reaffirm on the same lines", left_out));
+        }
+        self.ask(task);
+        if let Some(Dialog::Form(form)) = self.dialogs.last_mut() {
+            form.note = Doc::default();
+            if !left_out.lines.is_empty() {
+                form.note.line().add(Tone::Strong, "Left out:");
+                form.note.append(left_out);
+            }
+        }
+    }
+
+    /// Selects the draft of a run, once that is over and the draft is listed.
+    pub(super) fn go_to_new_draft(&mut self) {
+        let Some(before) = self.before_run.as_ref().filter(|_| self.waiting.is_none()) else {
+            return;
+        };
+        let drafts = self.lists[Tab::Inbox as usize].all().items();
+        if let Some(new) = drafts.filter(|draft| !before.contains(&draft.key)).last() {
+            (self.wanted, self.before_run) = ([new.key.clone()].into(), None);
+            self.go(Tab::Inbox);
+            self.list_mut().set_filter(String::new());
+        }
+    }
+
     pub(super) fn start(&mut self, task: Task) {
+        if matches!(task.action, Action::Run | Action::Search) {
+            self.recalled.insert(task.action, task.clone());
+        }
+        if task.action == Action::Run {
+            let drafts = self.lists[Tab::Inbox as usize].all().items();
+            self.before_run = Some(drafts.map(|draft| draft.key.clone()).collect());
+        }
         self.waiting = Some(Waiting::Task(task.title(), None));
         let command = task.command_line();
         self.effects.push(command.map_or(Effect::Work(Job::Task(task)), Effect::Command));

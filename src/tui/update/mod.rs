@@ -14,6 +14,7 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use ratatui::layout::Rect;
 
 use super::action::{Action, Scope};
+use super::advice::with_keys;
 use super::dialog::Dialog;
 use super::item::{Item, Key, Page};
 use super::message::{Effect, Job, Msg};
@@ -86,7 +87,7 @@ impl Model {
                 self.typed_ahead.push_back(event)
             }
             Event::Key(key) => {
-                (self.touched, self.toast) = (true, None);
+                (self.touched, self.toast, self.before_run) = (true, None, None);
                 self.wanted.clear();
                 self.key(key);
             }
@@ -193,6 +194,7 @@ impl Model {
 
     /// Brings the page and the scrolling into line with the selection and the window.
     fn reconcile(&mut self) {
+        self.go_to_new_draft();
         if !self.wanted.is_empty() && self.lists[self.tab as usize].select(&self.wanted) {
             self.wanted.clear();
         }
@@ -244,7 +246,8 @@ impl Model {
             .and_then(|page| page.raw.as_ref())
             .filter(|_| self.raw)
             .map(present::record::raw);
-        let mut doc = raw.or_else(|| Some(page.as_ref()?.doc.clone())).unwrap_or_default();
+        let doc = raw.or_else(|| Some(page.as_ref()?.doc.clone())).unwrap_or_default();
+        let mut doc = with_keys(&self.keymap, doc);
         if let Some(search) = self.search.as_ref().filter(|_| self.tab == Tab::Search) {
             doc.highlight(&search.matched);
         }

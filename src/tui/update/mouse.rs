@@ -1,12 +1,14 @@
 //! Clicks and the wheel. Neither can confirm a write.
 
-use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{Event, KeyEvent, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
+use crate::present::QUIET;
+use crate::tui::action::{Action, Scope};
 use crate::tui::dialog::Dialog;
 use crate::tui::model::Model;
 use crate::tui::view::layout::{self, Layout};
-use crate::tui::view::tab_at;
+use crate::tui::view::{hint_at, tab_at};
 
 const WHEEL: isize = 3;
 
@@ -16,10 +18,29 @@ impl Model {
         match mouse.kind {
             MouseEventKind::ScrollDown => self.wheel(WHEEL, layout.list.contains(at)),
             MouseEventKind::ScrollUp => self.wheel(-WHEEL, layout.list.contains(at)),
+            MouseEventKind::Down(MouseButton::Left) if layout.footer.contains(at) => {
+                hint_at(self, at.x).into_iter().for_each(|chord| self.press_hint(chord.into()))
+            }
             MouseEventKind::Down(MouseButton::Left) if self.dialogs.is_empty() => {
                 self.click(at, layout)
             }
             _ => {}
+        }
+    }
+
+    fn press_hint(&mut self, key: KeyEvent) {
+        let means = |action, scope| self.keymap.action(key, &[scope]) == Some(action);
+        let confirms = match self.dialogs.last() {
+            Some(Dialog::Text { yes: Some(_), .. }) => means(Action::Confirm, Scope::Question),
+            // No question follows this form.
+            Some(Dialog::Form(form)) if form.task.action == Action::Reject => {
+                !means(Action::Cancel, Scope::Typing) && !means(Action::EditField, Scope::Typing)
+            }
+            _ => false,
+        };
+        match confirms {
+            true => self.say(QUIET, "Only a key confirms a write"),
+            false => self.input(Event::Key(key)),
         }
     }
 

@@ -3,8 +3,8 @@
 use crate::present::{self, BAD, DOUBT, GOOD, QUIET};
 use crate::store::Error;
 use crate::tui::action::Action;
+use crate::tui::advice::with_keys;
 use crate::tui::dialog::{Dialog, Yes};
-use crate::tui::find::Findable;
 use crate::tui::item::{Item, Key};
 use crate::tui::list::List;
 use crate::tui::message::{Done, Effect, Hits, Reply};
@@ -17,6 +17,7 @@ impl Model {
         self.waiting = None;
         match reply {
             Reply::Ask(dialog) => self.open(dialog),
+            Reply::Screened(task, left_out) => self.go_on(task, left_out),
             Reply::Done(done) => self.finish(done),
             Reply::Idle(why) => self.say(QUIET, why),
             Reply::Page(page) => {
@@ -65,7 +66,7 @@ impl Model {
                 if let [.., Dialog::Form(form), _] = &self.dialogs[..]
                     && let Some((_, Some(cited))) = form.citation_of(&lines.path)
                 {
-                    lines.go_to(cited.start() as usize - 1);
+                    lines.select(cited);
                 }
             }
             _ => {}
@@ -95,7 +96,7 @@ impl Model {
         // Keys typed ahead were meant for a screen that did not come.
         self.typed_ahead.clear();
         self.remember(BAD, &error.message);
-        let doc = present::error(error);
+        let doc = with_keys(&self.keymap, present::error(error));
         match self.dialogs.last_mut() {
             Some(Dialog::Form(form)) => form.error = Some(doc),
             Some(Dialog::Checklist(checklist)) => checklist.error = Some(doc),

@@ -1,12 +1,15 @@
 //! The banner, the tabs and the footer.
 
 use ratatui::layout::Rect;
+use unicode_width::UnicodeWidthStr;
 
 use super::canvas::Canvas;
+use crate::archive::NoticeKind;
 use crate::present::{self, BAD, DOUBT, Line, Tone};
 use crate::store::text::{clip, count};
 
 use crate::tui::help;
+use crate::tui::keymap::Chord;
 use crate::tui::model::{Freshness, Model, Tab, Waiting};
 use crate::tui::theme::Part;
 
@@ -60,7 +63,8 @@ pub fn banner(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
     }));
     if let Some(status) = &model.status {
         parts.push(part(6, |line| line.dim(count(status.sources.total, "source"))));
-        let rules_changed = status.notices.iter().any(|notice| notice.kind == "rules_changed");
+        let rules_changed =
+            status.notices.iter().any(|notice| notice.kind == NoticeKind::RulesChanged);
         let states: std::collections::BTreeSet<&str> =
             status.alerts.iter().map(|alert| alert.state.word()).collect();
         let troubles = [
@@ -149,6 +153,24 @@ pub fn tabs(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
 }
 
 pub fn footer(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
+    canvas.fill(area, Part::Bar);
+    canvas.line(area, &footer_line(model, area.width));
+}
+
+/// The key of the hint in this column of the footer. A hint is three spans: key, space and word.
+pub fn hint_at(model: &Model, x: u16) -> Option<Chord> {
+    let mut start = 0;
+    for spans in footer_line(model, model.area.width).spans.windows(3) {
+        let width: usize = spans.iter().map(|span| span.text().width()).sum();
+        if spans[0].tone == Tone::Link && (start..start + width).contains(&x.into()) {
+            return Chord::parse(spans[0].text());
+        }
+        start += spans[0].text().width();
+    }
+    None
+}
+
+fn footer_line(model: &Model, width: u16) -> Line {
     let news = match (&model.waiting, &model.toast) {
         (Some(Waiting::Task(title, progress)), _) => {
             let progress =
@@ -178,6 +200,5 @@ pub fn footer(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
             |line| line.add(Tone::Link, key).plain(" ").dim(word),
         )
     });
-    canvas.fill(area, Part::Bar);
-    canvas.line(area, &fitted(news.into_iter().chain(hints).collect(), area.width));
+    fitted(news.into_iter().chain(hints).collect(), width)
 }

@@ -99,6 +99,7 @@ pub fn input(canvas: &mut Canvas<'_>, area: Rect, field: &Field, focused: bool) 
     let mut text = field.area.clone();
     text.set_cursor_line_style(Style::new());
     text.set_cursor_style(if focused { Style::new().reversed() } else { Style::new() });
+    text.set_selection_style(Style::new().reversed());
     text.set_placeholder_text(field.hint);
     text.set_placeholder_style(canvas.tone(Tone::Dim));
     text.render(area, canvas.buffer);
@@ -108,9 +109,9 @@ pub fn input(canvas: &mut Canvas<'_>, area: Rect, field: &Field, focused: bool) 
     }
 }
 
-/// What stands beneath the fields: why the form was refused, or else that its text is old.
+/// What stands beneath the fields: why the form was refused, or else its note, and that its text is old.
 fn remark(model: &Model, form: &Form) -> Doc {
-    let mut doc = form.error.clone().unwrap_or_default();
+    let mut doc = form.error.as_ref().unwrap_or(&form.note).clone();
     if form.restored && form.error.is_none() {
         let line = doc.line().add(Tone::Warn, "This is the text that you left. ");
         line.add(Tone::Link, model.keymap.hint(Action::ResetForm)).dim(" starts afresh.");

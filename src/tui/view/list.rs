@@ -1,6 +1,9 @@
 //! The list of the tab in view.
 
+use std::ops::Range;
+
 use ratatui::layout::Rect;
+use unicode_width::UnicodeWidthStr;
 
 use super::canvas::Canvas;
 use super::layout::inside;
@@ -10,6 +13,7 @@ use crate::tui::help;
 use crate::tui::item::{Item, Key};
 use crate::tui::list::Sort;
 use crate::tui::model::{Model, Tab};
+use crate::tui::state::State;
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
     let (list, room, mut place) = (model.list(), inside(area), Line::default());
@@ -91,7 +95,7 @@ impl RowStyle<'_> {
         let age = item.at.map(|at| present::age(at, self.model.now));
         let edge = age.as_deref().unwrap_or(item.state.note());
         let room = self.width.saturating_sub(if edge.is_empty() { 0 } else { edge.len() + 1 });
-        let title = shortened(item, title, room.saturating_sub(line.width()));
+        let title = self.shortened(item, title, room.saturating_sub(line.width()));
         let tone = if item.state.has_ended() { Tone::Dim } else { Tone::Plain };
         line.marked(tone, &title, &super::spellings(&title, &self.words)).truncate(room);
         if !edge.is_empty() {
@@ -99,15 +103,51 @@ impl RowStyle<'_> {
         }
         line
     }
+
+    /// A path that is too long loses its start rather than its file name, and a hit whatever
+    /// would hide the words that were found.
+    fn shortened(&self, item: &Item, title: &str, width: usize) -> String {
+        let title = title.replace('\n', " ");
+        match (&item.key, &item.state) {
+            (Key::Source(_), _) | (_, State::Upkeep(_)) => ending(&title, width),
+            _ if self.model.tab != Tab::Search || !self.hides_match(&title, width) => title,
+            (Key::Passage(path, lines), _) => {
+                let place = ending(&format!("{}:{lines}", path.name()), width / 2);
+                let snippet = title.strip_prefix(&item.key.to_string()).unwrap_or(&title);
+                let room = width.saturating_sub(place.width() + 2);
+                format!("{place}  {}", self.slid_to_match(snippet.trim_start(), room))
+            }
+            _ => self.slid_to_match(&title, width),
+        }
+    }
+
+    /// The bytes of the first word in `text` that stands out.
+    fn first_match(&self, text: &str) -> Option<Range<usize>> {
+        let found = super::spellings(text, &self.words);
+        let places = found.iter().filter_map(|word| text.find(word).map(|at| at..at + word.len()));
+        places.min_by_key(|place| place.start)
+    }
+
+    fn hides_match(&self, text: &str, width: usize) -> bool {
+        let end = self.first_match(text).map_or(0, |place| place.end);
+        text.width() > width && text[..end].width() >= width
+    }
+
+    /// From the word before the first match, or from the match if there is no room for that.
+    fn slid_to_match(&self, text: &str, width: usize) -> String {
+        let Some(place) = self.first_match(text).filter(|_| self.hides_match(text, width)) else {
+            return text.to_owned();
+        };
+        let before = text[..place.start].trim_end().rfind(' ').map(|space| space + 1);
+        let start = before.filter(|start| text[*start..place.end].width() + 2 <= width);
+        format!("…{}", &text[start.unwrap_or(place.start)..])
+    }
 }
 
-/// A path that is too long loses its start rather than its file name.
-fn shortened(item: &Item, title: &str, width: usize) -> String {
-    let excess = title.chars().count().saturating_sub(width);
-    match item.key {
-        Key::Source(_) if excess > 0 => {
-            format!("…{}", title.chars().skip(excess + 1).collect::<String>())
-        }
-        _ => title.replace('\n', " "),
+/// The last `width` characters of `text`, with `…` where it was cut.
+fn ending(text: &str, width: usize) -> String {
+    match text.chars().count().saturating_sub(width) {
+        0 => text.to_owned(),
+        excess => format!("…{}", text.chars().skip(excess + 1).collect::<String>()),
     }
 }

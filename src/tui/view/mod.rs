@@ -12,7 +12,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 pub use ascii::to_ascii;
-pub use bars::tab_at;
+pub use bars::{hint_at, tab_at};
 
 use super::action::Action;
 use super::dialog::{Dialog, Yes};

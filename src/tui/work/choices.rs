@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::archive::Snapshot;
-use crate::integrity::walk;
+use crate::archive::{self, Snapshot};
 use crate::store::{ArchivePath, Error, Result, text};
 use crate::tui::dialog::{Choice, Dialog, Lines, Picker, Purpose};
 use crate::tui::message::Reply;
@@ -11,7 +10,7 @@ use crate::tui::message::Reply;
 /// The files that could be registered, after the folders that hold several of them.
 pub fn unregistered(snapshot: &Snapshot<'_>) -> Result<Reply> {
     let mut files = Vec::new();
-    for path in walk::walk(snapshot.root, "").files {
+    for path in archive::candidates(snapshot.root, "").files {
         let is_source = snapshot.ledger.source(&path)?.revision().is_some();
         if !is_source && snapshot.rules().bundle.get(path.as_str()).is_none() {
             files.push(path);

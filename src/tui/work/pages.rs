@@ -1,14 +1,15 @@
 //! The page of a draft, a source or a record, read when it comes into view.
 
 use crate::archive::{Archive, Drift, Snapshot};
+use crate::ingest::Cite;
 use crate::present::{self, Doc, Tone};
 use crate::store::{ArchivePath, Json, Result};
-use crate::tui::item::{Key, Page};
+use crate::tui::item::{Correctable, Key, Page};
 
 pub fn read(archive: &mut Archive, key: &Key) -> Page {
     archive.read(|snapshot| page(snapshot, key)).unwrap_or_else(|error| {
         let mut doc = Doc::of(Tone::Warn, &error.message);
-        doc.line().dim(&error.hint);
+        doc.line().advice(Tone::Dim, &error.hint);
         Page::new(key.name(), doc)
     })
 }
@@ -39,13 +40,17 @@ fn page(snapshot: &Snapshot<'_>, key: &Key) -> Result<Page> {
         Key::Record(id) => {
             let shown = snapshot.show(snapshot.story(id.as_str())?)?;
             let story = &shown.entry.story;
-            let cited = shown.citations.first().map(|cited| &cited.citation);
+            let mut evidence = Vec::new();
+            for citation in &story.citations {
+                evidence.extend(Cite::carried(citation, &snapshot.ledger)?);
+            }
+            let doubts = shown.entry.doubts.clone();
             Page {
                 raw: Some(story.record.json.clone()),
-                file: cited.map(|cited| {
+                file: evidence.first().map(|cited| {
                     (cited.path.to_string(), cited.lines.map_or(1, |lines| lines.start()))
                 }),
-                story: Some(story.clone()),
+                record: Some(Correctable { story: story.clone(), evidence, doubts }),
                 ..Page::new(
                     format!("{} · {}", story.record.kind(), story.record.author()),
                     present::record::story(&shown),

@@ -34,6 +34,7 @@ pub fn run(archive: &mut Archive, task: &Task, progress: Progress<'_>) -> Result
             let message = "Marked as a false positive. The rule itself is unchanged".to_owned();
             Ok(Reply::Done(Done { message, ..Done::default() }))
         }
+        (Action::Reaffirm, _) if task.values.is_empty() => writes::screen(archive, task),
         (Action::Move, _) => writes::offer_moves(archive, task),
         _ => writes::offer(archive, task),
     }

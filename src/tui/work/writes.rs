@@ -3,7 +3,7 @@
 use crate::archive::{Archive, Consent, Request, Target};
 use crate::ingest::{Cite, Proposal};
 use crate::ledger::trust::Level;
-use crate::present::{self, DOUBT, Doc};
+use crate::present::{self, DOUBT, Doc, Tone};
 use crate::store::{ArchivePath, Error, Result, Root};
 use crate::tui::action::Action;
 use crate::tui::dialog::{Dialog, Field, Form, Name, Yes};
@@ -43,12 +43,36 @@ pub fn commit(archive: &mut Archive, offer: &Offer) -> Result<Reply> {
         return Ok(Reply::Page(Box::new(Page { copy: done.receipt_id, ..page })));
     }
     let done = archive.commit(&offer.request, offer.seed, &Consent::Confirmed(offer.digest))?;
+    let in_doubt: Vec<Key> = done.in_doubt.into_iter().map(Key::Record).collect();
+    let targets = offer.task.targets.iter().map(|(key, _)| key.clone());
+    let is_settled = |key: &Key| !matches!(key, Key::Record(_)) || !in_doubt.contains(key);
     Ok(Reply::Done(Done {
         message: done.message,
-        settled: offer.task.targets.iter().map(|(key, _)| key.clone()).collect(),
+        settled: targets.filter(is_settled).collect(),
         made: done.record_id.filter(|_| offer.task.action == Action::New).map(Key::Record),
-        in_doubt: done.in_doubt.into_iter().map(Key::Record).collect(),
+        in_doubt,
     }))
+}
+
+/// Leaves out the records that cannot be reaffirmed, before a reason is asked for.
+pub fn screen(archive: &mut Archive, task: &Task) -> Result<Reply> {
+    archive.read(|snapshot| {
+        let (mut targets, mut note) = (Vec::new(), Doc::default());
+        for target in &task.targets {
+            match snapshot.bar_to_reaffirming(target.0.name())? {
+                None => targets.push(target.clone()),
+                Some(bar) => {
+                    note.line().badge(DOUBT, &bar.message).hanging(2);
+                    note.line().plain("  ").hang().dim("Next: ").advice(Tone::Dim, &bar.hint);
+                }
+            }
+        }
+        let summary = match &targets[..] {
+            [(only, _)] => Some(snapshot.story(only.name())?.current.summary()),
+            _ => None,
+        };
+        Ok(Reply::Screened(Task { targets, summary, ..task.clone() }, note))
+    })
 }
 
 fn sources(task: &Task) -> impl Iterator<Item = Target<ArchivePath>> {
@@ -85,7 +109,8 @@ fn request(root: &Root, task: &Task) -> Result<Request> {
                 Name::Payload(key) => Some((key.clone(), text.clone())),
                 _ => None,
             });
-            Request::Correct { id, values: values.collect(), cites, reason }
+            let reaffirm = task.says_yes(Name::Reaffirm);
+            Request::Correct { id, values: values.collect(), cites, reaffirm, reason }
         }
         Action::New => {
             let mut proposal = Proposal::new(task.value(Name::Kind), task.value(Name::Summary));

@@ -36,7 +36,7 @@ fn the_main_job_on_a_store_that_urm_wrote() {
     tui.press("y").wait_for("Approved observation_spelt_doubling");
     tui.press("ay").wait_for("Approved claim_rye_sours_faster");
     tui.press("3/wheat starter doubled\r").wait_for("1 of 1");
-    tui.press("c").wait_for("Correct observation_wheat_doubling");
+    tui.press("c").wait_for("Correct \"Wheat starter");
     tui.press(&format!(
         "{CTRL_U}Wheat starter doubled in 6.30 hours.{BACK_TAB}One more digit{CTRL_S}"
     ));
@@ -169,11 +169,13 @@ fn a_rule_added_while_it_is_open_judges_the_next_draft() {
     let lab = Lab::new();
     lab.propose("The rod is rigid, obviously", &[]);
     let mut tui = lab.tui();
-    tui.wait_for("✓ ready");
+    tui.wait_for("· uncited");
     let rule = "Feature: Ours\n  @DI-018\n  Scenario: Nothing is obvious\n    When the text says \"obviously\"\n    Then reject it\n";
     lab.write("memory/constraints/ours.feature", rule);
     tui.wait_for("✗ blocked");
+    tui.wait_for("✗ 1 of ");
     tui.wait_for("rules changed");
+    tui.press("4g").wait_for("seal (`S`) shows the diff");
     lab.refused(&["propose", "--summary", "Obviously the pivot is oiled"], "DI-018");
     tui.press("5").wait_for("refused    Obviously the pivot");
     tui.press("gf").wait_for("· false positive");

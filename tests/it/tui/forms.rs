@@ -103,3 +103,56 @@ fn a_run_started_here_is_credited_to_the_screen() {
     tui.press(ENTER).wait_for("1 pending");
     assert_eq!(lab.ok(&["drafts"])[0]["record"]["payload"]["source_agent"], "system-tui");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_run_needs_an_output_to_check_leads_to_its_draft_and_is_remembered() {
+    let lab = Lab::new();
+    lab.propose("The rod is rigid", &[]);
+    lab.write("fit.txt", r#"{"rmse": 3}"#);
+    let unreadable = ["--output", "ran.txt", "--check", "rmse < 1", "--", "touch", "ran.txt"];
+    lab.refused(&[&["run", "--summary", "A fit"], &unreadable[..]].concat(), ".json, .csv or .tsv");
+    assert!(!lab.root.join("ran.txt").exists());
+
+    let mut tui = lab.tui();
+    tui.press(&format!("3:run\rThe fit holds\tcp fit.txt fit.json\tfit.txt\trmse < 1{CTRL_S}"));
+    tui.wait_for("Checks need a .json, .csv or .tsv file");
+    tui.press(&format!("\x1b[Z\x15fit.json{CTRL_S}")).wait_for("Press Enter to go back");
+    tui.press(ENTER).wait_for("▸ ⚑ flagged The fit holds");
+    tui.press(":run\r").wait_for("Command  cp fit.txt fit.json");
+    tui.press(ESC).wait_gone("Command  cp");
+
+    // The question says of each draft what its row does.
+    tui.press("Z k a").wait_for("Approve 2 drafts?");
+    tui.wait_for("⚑ flagged  The fit holds");
+    tui.wait_for("· uncited  The rod is rigid");
+    tui.wait_for("⚑ verdict  the run failed");
+}
+
+#[test]
+fn a_published_site_is_not_offered_as_evidence() {
+    let lab = Lab::new();
+    lab.record("The rod is rigid", &[]);
+    lab.ok(&["publish", "site"]);
+    lab.write("site/notes.md", "Not written by publish\n");
+    let mut tui = lab.tui();
+    tui.press("+").wait_for("site/notes.md");
+    tui.wait_for("1 of 1");
+    assert_eq!(lab.ok(&["add", ".", "--yes"])["added"], json!(["site/notes.md"]));
+    assert_eq!(lab.ok(&["add", "site/index.html", "--yes"])["added"], json!(["site/index.html"]));
+}
+
+#[test]
+fn a_correction_labels_our_keys_in_words_and_leaves_the_writers_own() {
+    let lab = Lab::new();
+    lab.ok(&[
+        "approve",
+        &lab.propose("g is 9.8", &["--session", "s1", "--set", "g_si=9.8"]),
+        "--yes",
+    ]);
+    let mut tui = lab.tui();
+    tui.press("c");
+    for row in ["Summary   g is 9.8", "g_si      9.8", "Agent     agent-cli", "Session   s1"] {
+        tui.wait_for(row);
+    }
+}

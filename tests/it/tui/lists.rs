@@ -40,8 +40,9 @@ fn the_order_goes_round_and_holds_while_rows_arrive() {
     let mut tui = lab.tui();
     tui.wait_for("▸ · current Cord");
     tui.press(",").wait_for("Oldest first");
-    tui.wait_for("▸ · current Bob");
-    tui.press(",,").wait_for("▸ · current Arm");
+    tui.wait_for("3 of 3");
+    tui.wait_for("▸ · current Cord");
+    tui.press(",,g").wait_for("▸ · current Arm");
     lab.record("air is still", &[]);
     tui.wait_for("2 of 4");
     tui.press("g").wait_for("▸ · current air");
@@ -104,4 +105,18 @@ fn words_are_found_in_a_page_in_the_help_and_in_a_question_which_they_do_not_ans
     tui.press("q1a/y").wait_for("/ y▏");
     assert_eq!(lab.ok(&["status"])["pending"], 1);
     tui.press("\ry").wait_for("Approved");
+}
+
+#[test]
+fn a_hit_shows_the_words_found_and_the_form_keeps_the_query() {
+    let lab = Lab::new();
+    let text = format!("The clock was wound, {}and the stopwatch ran", "and wound, ".repeat(5));
+    lab.write("notes/a-folder-with-a-long-name/of-the-second-week/rig.md", &text);
+    lab.ok(&["add", "notes", "--yes"]);
+    lab.record(&text, &[]);
+    let mut tui = lab.tui();
+    tui.press("Fstopwatch\r").wait_for("passage rig.md:1  …the stopwatch");
+    tui.wait_for("current …the stopwatch ran");
+    tui.press("F").wait_for("Query  stopwatch");
+    tui.press("clock\r").wait_for("Best first · clock");
 }

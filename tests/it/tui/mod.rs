@@ -1,6 +1,7 @@
 //! The TUI, driven through a pseudo-terminal.
 
 mod daily;
+mod doubts;
 mod forms;
 mod lists;
 mod pictures;

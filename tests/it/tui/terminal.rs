@@ -182,6 +182,28 @@ fn the_mouse_picks_tabs_and_rows_and_an_id_is_copied() {
 }
 
 #[test]
+fn a_click_on_a_hint_presses_its_key_but_confirms_no_write() {
+    let lab = Lab::new();
+    lab.propose("The rod is rigid", &[]);
+    let mut tui = lab.tui();
+    let mut click = |hint: &str, then: &str| {
+        let column = |text: &str| {
+            let footer = text.lines().last()?;
+            Some(footer[..footer.find(hint)?].chars().count() + hint.len())
+        };
+        tui.wait_until(hint, |screen| column(&screen.text()).is_some());
+        let column = column(&tui.text()).unwrap();
+        tui.press(&format!("\x1b[<0;{column};40M")).wait_for(then);
+    };
+    click("a approve", "Approve 1 draft?");
+    click("y yes", "Only a key confirms a write");
+    click("n no", "r reject");
+    click("r reject", "Reject \"The rod is rigid\"");
+    click("enter go on", "Only a key confirms a write");
+    assert_eq!(lab.ok(&["status"])["pending"], 1);
+}
+
+#[test]
 fn no_color_and_ascii_keep_every_state_readable() {
     let lab = Lab::sample();
     let mut tui = Terminal::open(&lab, &["--ascii"], (80, 24), &[("NO_COLOR", "1")]);

@@ -179,3 +179,45 @@ fn retiring_a_source_leads_to_the_record_that_it_leaves_in_doubt() {
     let mut tui = lab.tui();
     tui.press(&format!("xLost{ENTER}y")).wait_for("▸ ! in doubt The period is 2.007 s");
 }
+
+#[test]
+fn moved_files_are_told_from_deleted_ones_and_restoring_them_warns() {
+    let lab = Lab::new();
+    ["a", "b-edited", "c-deleted"].iter().for_each(|name| lab.write(&format!("old/{name}"), name));
+    lab.ok(&["add", "old", "--yes"]);
+    lab.rename("old", "new");
+    lab.write("new/b-edited", "other bytes");
+    lab.remove("new/c-deleted");
+    let mut tui = lab.tui();
+    tui.press("2/moved\r").wait_for("1 of 2");
+    tui.press("*r").wait_for("2 of these were only moved, such as old/a to new/a");
+    tui.wait_for("old/a: missing; it is written anew");
+    tui.press("n").wait_gone("only moved");
+    tui.press("my5").wait_for("old/b-edited → new/b-edited");
+}
+
+#[test]
+fn a_blocked_drafts_finding_leads_to_the_diff() {
+    let lab = Lab::new();
+    lab.propose("The period is 2.007 s", &["--cite", "runs/period.csv:4"]);
+    lab.write("runs/period.csv", lab.read("runs/period.csv").replace("2.0070", "2.7"));
+    let mut tui = lab.tui();
+    tui.wait_for("see the Sources tab (`2`)");
+    tui.press(ENTER).wait_for("4 + 5,2.7");
+}
+
+#[test]
+fn the_rows_of_one_write_are_in_order_and_end_in_their_file_names() {
+    let lab = Lab::new();
+    let path = |n: u8| format!("field/a-folder-with-a-very-long-name/and-one-more/plot-{n}.csv");
+    (1..=6).for_each(|n| lab.write(&path(n), "1\n"));
+    lab.ok(&["add", "field", "--yes"]);
+    (1..=6).for_each(|n| lab.write(&path(n), "2\n"));
+    lab.decide(&["accept", "field"]);
+    let mut tui = lab.tui();
+    tui.press("5").wait_for("registered 6 files");
+    let text = tui.text();
+    let rows = text.lines().filter(|row| row.contains("→ accepted"));
+    let numbers = rows.filter_map(|row| row.split_once("/plot-")?.1.chars().next());
+    assert_eq!(numbers.collect::<String>(), "123456", "{text}");
+}

@@ -5,7 +5,7 @@ use crate::archive::Snapshot;
 use crate::index::Row;
 use crate::ingest::draft::Rejection;
 use crate::ingest::log::{Entry, Event};
-use crate::ledger::{Act, Role};
+use crate::ledger::{Act, Change, Role};
 use crate::present;
 use crate::store::text::clip;
 use crate::store::{Json, Result};
@@ -25,7 +25,7 @@ pub fn activity(snapshot: &Snapshot<'_>, acts: &Rows) -> Rows {
         let item = Item::new(Key::Note(rejection.draft_id), State::Rejected);
         rows.push(item.dated(rejection.at).with_page(page), &rejection.summary, &[]);
     }
-    rows.sort(ACTIVITY);
+    rows.sort_as_timeline(ACTIVITY);
     rows
 }
 
@@ -62,8 +62,24 @@ pub fn add_act(rows: &mut Rows, snapshot: &Snapshot<'_>, row: &Row) -> Result<()
         Role::Correction => State::Correction(act.map_or("corrected", Act::word)),
         _ => State::Upkeep(act.map_or("changed", Act::word)),
     };
-    let title = about.map_or_else(|| row.summary.to_string(), |about| about.current.summary());
+    let title = about.map_or_else(|| object(act, &row.summary), |about| about.current.summary());
     let item = Item::new(Key::Record(row.id.clone()), state).dated(row.at);
     rows.push(item, &clip(&title, TITLE), &[&row.author]);
     Ok(())
+}
+
+/// What upkeep was done to. The row's state has the verb.
+fn object(act: Option<&Act>, summary: &str) -> String {
+    match act {
+        Some(Act::Move(Change { from: Some(from), to: Some(to), .. })) => {
+            format!("{} → {}", from.path, to.path)
+        }
+        Some(
+            Act::Accept(Change { to: Some(revision), .. })
+            | Act::Retire(Change { from: Some(revision), .. }),
+        ) => revision.path.to_string(),
+        Some(Act::Restore { path, .. }) => path.to_string(),
+        Some(Act::Repair { .. }) => "the ledger".to_owned(),
+        _ => summary.strip_prefix("Registers ").unwrap_or(summary).to_owned(),
+    }
 }

@@ -1,6 +1,6 @@
 //! What is wrong, what is worth knowing, the invariants, the checks, and the governance roles.
 
-use crate::archive::{Notice, Rule, Snapshot, Status};
+use crate::archive::{Notice, NoticeKind, Rule, Snapshot, Status};
 use crate::governance;
 use crate::present::{self, Doc, Tone};
 use crate::store::{Json, Problem, Result};
@@ -21,17 +21,17 @@ pub fn contract(snapshot: &Snapshot<'_>, status: &Status) -> Result<Rows> {
         add(&problem.to_string(), State::Problem, &problem.message, page);
     }
     let (pins, notices): (Vec<_>, Vec<_>) =
-        status.notices.iter().partition(|notice| notice.kind == "pin");
+        status.notices.iter().partition(|notice| notice.kind == NoticeKind::Pin);
     for notice in notices {
         let (mut page, mut state) = (notice_page(notice), State::Notice);
-        if notice.kind == "rules_changed" {
+        if notice.kind == NoticeKind::RulesChanged {
             state = State::RulesChanged;
             for change in rules.changes(snapshot.root, &snapshot.ledger)? {
                 page.doc.gap();
                 page.doc.append(present::plan::rule_change(&change));
             }
         }
-        add(notice.kind, state, &notice.message, page);
+        add(Json::of(&notice.kind).text(), state, &notice.message, page);
     }
     for rule in snapshot.enforcement()? {
         let title = format!("{} {}", rule.report.rule, rule.invariant.statement);

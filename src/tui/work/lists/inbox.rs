@@ -12,7 +12,7 @@ use crate::tui::state::State;
 pub fn inbox(snapshot: &Snapshot<'_>) -> Result<Rows> {
     let mut rows = Rows::default();
     for pending in snapshot.inbox()? {
-        let readiness = Readiness::of(&pending.violations, &pending.flags);
+        let readiness = Readiness::of_pending(&pending);
         let state = State::Draft(readiness, Box::new(pending.draft_sha256));
         let item = Item::new(Key::Draft(pending.draft_id), state).dated(pending.prepared_at);
         rows.push(item, &clip(&pending.summary, TITLE), &[&pending.agent]);

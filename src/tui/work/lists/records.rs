@@ -64,8 +64,8 @@ impl Records {
         })?;
         keep_newest(&mut acts);
         acts.iter().try_for_each(|row| activity::add_act(&mut self.acts, snapshot, row))?;
-        self.statements.sort(usize::MAX);
-        self.acts.sort(ACTIVITY);
+        self.statements.sort();
+        self.acts.sort_as_timeline(ACTIVITY);
         Ok(())
     }
 

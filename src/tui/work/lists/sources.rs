@@ -10,10 +10,13 @@ use crate::store::text::clip;
 use crate::store::{ArchivePath, Digest, Result};
 use crate::tui::item::{Item, Key};
 use crate::tui::rows::{Rows, Slot};
-use crate::tui::state::State;
+use crate::tui::state::{Cause, State};
 
 /// How many alerts have the kind of their drift in their row. The page of any other has it.
 const EXPLAINED: usize = 500;
+
+/// How many bytes are hashed to tell moved sources from deleted ones, while the rows wait.
+const SOUGHT: u64 = 32 << 20;
 
 #[derive(Default)]
 pub struct Sources {
@@ -25,7 +28,7 @@ struct Source {
     sha256: Digest,
     state: SourceState,
     slot: Slot,
-    /// The kind of its drift has been looked for.
+    /// The cause of its alert has been looked for.
     explained: bool,
 }
 
@@ -78,6 +81,7 @@ impl Sources {
 
     /// The alerts, then the records that wait for a review, then all other sources.
     pub fn rows(&mut self, snapshot: &Snapshot<'_>, status: &Status) -> Result<Rows> {
+        self.explain_missing(snapshot, status)?;
         status.alerts.iter().take(EXPLAINED).for_each(|alert| self.explain(snapshot, &alert.path));
         let alerts = status.alerts.iter().filter_map(|alert| self.known.get(&alert.path));
         let mut order: Vec<Slot> = alerts.map(|source| source.slot).collect();
@@ -93,10 +97,30 @@ impl Sources {
         Ok(rows)
     }
 
+    /// Says in their rows which missing sources were moved, whenever one more has gone missing.
+    fn explain_missing(&mut self, snapshot: &Snapshot<'_>, status: &Status) -> Result<()> {
+        let alerts = status.alerts.iter().filter_map(|alert| self.known.get_key_value(&alert.path));
+        let missing = alerts.filter(|(_, source)| source.state == SourceState::Missing);
+        if missing.clone().all(|(_, source)| source.explained) {
+            return Ok(());
+        }
+        let missing: Vec<_> = missing.map(|(path, source)| (path.clone(), source.sha256)).collect();
+        let moves = snapshot.whereabouts(&missing, SOUGHT)?;
+        for (path, _) in &missing {
+            if let Some(source) = self.known.get_mut(path) {
+                let cause = moves.contains_key(path).then_some(Cause::Moved);
+                self.rows
+                    .set_state(source.slot, State::Source(Box::new(SourceState::Missing), cause));
+                source.explained = true;
+            }
+        }
+        Ok(())
+    }
+
     /// Names the kind of a source's drift in its row.
     fn explain(&mut self, snapshot: &Snapshot<'_>, path: &ArchivePath) {
         if let Some(source) = self.known.get_mut(path).filter(|source| !source.explained) {
-            let kind = snapshot.quick_kind(path, source.sha256);
+            let kind = snapshot.quick_kind(path, source.sha256).map(Cause::Drift);
             self.rows.set_state(source.slot, State::Source(Box::new(source.state.clone()), kind));
             source.explained = true;
         }
