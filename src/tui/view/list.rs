@@ -133,14 +133,20 @@ impl RowStyle<'_> {
         text.width() > width && text[..end].width() >= width
     }
 
-    /// From the word before the first match, or from the match if there is no room for that.
+    /// From the word before the first match, or from the match if there is no room for that. Near
+    /// the end of a text with no wide characters, the row is filled with what comes before.
     fn slid_to_match(&self, text: &str, width: usize) -> String {
         let Some(place) = self.first_match(text).filter(|_| self.hides_match(text, width)) else {
             return text.to_owned();
         };
         let before = text[..place.start].trim_end().rfind(' ').map(|space| space + 1);
         let start = before.filter(|start| text[*start..place.end].width() + 2 <= width);
-        format!("…{}", &text[start.unwrap_or(place.start)..])
+        match &text[start.unwrap_or(place.start)..] {
+            rest if rest.width() < width && text.width() == text.chars().count() => {
+                ending(text, width)
+            }
+            rest => format!("…{rest}"),
+        }
     }
 }
 

@@ -115,8 +115,12 @@ fn a_hit_shows_the_words_found_and_the_form_keeps_the_query() {
     lab.ok(&["add", "notes", "--yes"]);
     lab.record(&text, &[]);
     let mut tui = lab.tui();
-    tui.press("Fstopwatch\r").wait_for("passage rig.md:1  …the stopwatch");
-    tui.wait_for("current …the stopwatch ran");
+    tui.press("Fstopwatch\r").wait_for("passage rig.md:1  …");
+    tui.wait_until("both hits", |screen| {
+        let text = screen.text();
+        let rows = text.lines().filter_map(|line| line.split("││").next());
+        rows.filter(|row| row.contains("and the stopwatch ran")).count() == 2
+    });
     tui.press("F").wait_for("Query  stopwatch");
     tui.press("clock\r").wait_for("Best first · clock");
 }
