@@ -15,8 +15,9 @@ impl Archive {
         progress: Progress<'_>,
     ) -> Result<Vec<(Watched, SourceState)>> {
         let sources = self.read(|snapshot| {
-            let mut sources = Vec::new();
-            for folder in folders {
+            let [first, others @ ..] = folders else { return Ok(Vec::new()) };
+            let mut sources = snapshot.index.sources(first)?;
+            for folder in others {
                 sources.append(&mut snapshot.index.sources(folder)?);
             }
             Ok(sources)

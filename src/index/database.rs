@@ -15,6 +15,9 @@ use crate::store::{ArchivePath, Digest, Error, Result, Stamp, layout};
 /// three syncs, and starting a new one two more, which is most of what a small write costs.
 const SHORT_LOG: u64 = 1 << 20;
 
+/// Readers do well with this, and a program may hold several connections for days.
+pub(super) const SMALL_CACHE: &str = "PRAGMA cache_size = -1000";
+
 /// What one of our databases is.
 pub(super) struct Design {
     /// Its name in the local folder.
@@ -102,7 +105,8 @@ impl Database {
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
             // With a write-ahead log, a power cut can lose the last updates but cannot tear one.
             let settings = "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304";
-            connection.execute_batch(settings).map(|()| connection)
+            connection.execute_batch(settings)?;
+            connection.execute_batch(SMALL_CACHE).map(|()| connection)
         });
         let connection = configured.map_err(|cause| design.fault(cause))?;
         let identified = |path: &Path| match design.identity(path) {

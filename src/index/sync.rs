@@ -11,6 +11,7 @@ use foldhash::HashMap;
 use rusqlite::params;
 
 use super::Index;
+use super::database::SMALL_CACHE;
 use super::facts::Recent;
 use super::reading::{self, Known, Piece};
 use crate::ledger::{Ledger, Subject, Topic, files};
@@ -80,10 +81,9 @@ impl Index {
                 if self.db.version()? != behind.version {
                     behind = self.behind(root)?;
                 }
-                // Readers do well with a small cache, and a program may hold several for days.
                 self.db.batch("PRAGMA cache_size = -16000")?;
                 let outcome = self.take_changes(root, &behind);
-                self.db.batch("PRAGMA cache_size = -2000").and(outcome)
+                self.db.batch(SMALL_CACHE).and(outcome)
             })?;
         }
         Ok(behind.problems)

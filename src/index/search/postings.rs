@@ -1,6 +1,9 @@
 //! For each stem, the entries that have it: the bytes.
 //!
-//! Every number is LEB128. Any bytes read as something, so damage can lose a match but never panic.
+//! A run lists postings by rising entry, each as three numbers: the step from the last entry, the
+//! count and the length. Every number is LEB128.
+//!
+//! Any bytes read as something, so damage can lose a match but never panic.
 
 use std::collections::BTreeMap;
 
@@ -14,22 +17,6 @@ pub(super) struct Posting {
     pub count: u32,
     /// How many words the entry has.
     pub length: u32,
-}
-
-/// Postings by rising entry. Each is three numbers, the first being the step from the last entry.
-#[derive(Debug, Default)]
-pub(super) struct Run {
-    bytes: Vec<u8>,
-    last: i64,
-}
-
-impl Run {
-    pub fn push(&mut self, Posting { entry, count, length }: Posting) {
-        let step = entry.abs_diff(std::mem::replace(&mut self.last, entry));
-        for number in [step, count.into(), length.into()] {
-            put(&mut self.bytes, number);
-        }
-    }
 }
 
 /// All the postings of one stem: a run from each segment that has it, oldest first.
@@ -50,16 +37,26 @@ impl List {
 pub(super) struct Block(pub Vec<u8>);
 
 impl Block {
-    /// `runs` come in the order of their stems.
-    pub fn pack<'a>(runs: impl IntoIterator<Item = (&'a [u8], &'a Run)>) -> Vec<Self> {
-        let (mut blocks, mut bytes) = (Vec::new(), Vec::new());
-        for (stem, run) in runs {
-            for part in [stem, &run.bytes] {
+    /// `runs` come in the order of their stems, each with its postings by rising entry.
+    pub fn pack<'a>(
+        runs: impl IntoIterator<Item = (&'a [u8], impl IntoIterator<Item = Posting>)>,
+    ) -> Vec<Self> {
+        let (mut blocks, mut bytes, mut run) = (Vec::new(), Vec::new(), Vec::new());
+        for (stem, postings) in runs {
+            let mut last = 0;
+            for Posting { entry, count, length } in postings {
+                let step = entry.abs_diff(std::mem::replace(&mut last, entry));
+                [step, count.into(), length.into()]
+                    .into_iter()
+                    .for_each(|number| put(&mut run, number));
+            }
+            for part in [stem, &run] {
                 put(&mut bytes, part.len() as u64);
                 bytes.extend_from_slice(part);
             }
+            run.clear();
             if bytes.len() >= BLOCK {
-                blocks.push(Self(bytes.drain(..).collect()));
+                blocks.push(Self(bytes.split_off(0)));
             }
         }
         blocks.extend((!bytes.is_empty()).then_some(Self(bytes)));
@@ -68,12 +65,11 @@ impl Block {
 
     /// The blocks of several segments, oldest first, as those of one.
     pub fn merge(blocks: &[Self]) -> Vec<Self> {
-        let mut merged: BTreeMap<&[u8], Run> = BTreeMap::new();
+        let mut merged: BTreeMap<&[u8], Vec<Posting>> = BTreeMap::new();
         for (stem, run) in blocks.iter().flat_map(Self::runs) {
-            let merged = merged.entry(stem).or_default();
-            postings(run).for_each(|posting| merged.push(posting));
+            merged.entry(stem).or_default().extend(postings(run));
         }
-        Self::pack(merged.iter().map(|(stem, run)| (*stem, run)))
+        Self::pack(merged)
     }
 
     pub fn runs(&self) -> impl Iterator<Item = (&[u8], &[u8])> {

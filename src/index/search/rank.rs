@@ -172,7 +172,7 @@ mod tests {
                     "INSERT INTO entries (record, status, stands, key) VALUES (?, ?, 1, 0)";
                 batch.add(tables.db.insert(insert, params![number, status])?, text, "");
             }
-            tables.post(batch.into())
+            tables.post(batch.segment())
         };
         tables.write(fill).unwrap();
         tables

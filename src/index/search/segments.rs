@@ -95,9 +95,8 @@ mod tests {
     #[test]
     fn writes_of_any_size_list_each_entry_once_and_in_order_in_few_segments() {
         let (tables, mut rng) = (Tables::in_memory().unwrap(), fastrand::Rng::with_seed(4));
-        let (mut entry, mut expected) = (0, Vec::new());
+        let (mut entry, mut expected, mut batch) = (0, Vec::new(), Batch::default());
         for size in [1, 1, 300, 2, 1500, 1, 700].into_iter().chain([1; 100]) {
-            let mut batch = Batch::default();
             for _ in 0..size {
                 entry += 1 << rng.u32(..34);
                 let (count, others) = (rng.u32(..3), rng.u32(..150));
@@ -106,7 +105,7 @@ mod tests {
                 let length = count + others + 1;
                 expected.extend((count > 0).then_some(Posting { entry, count, length }));
             }
-            tables.write(|| tables.post(batch.into())).unwrap();
+            tables.write(|| tables.post(batch.segment())).unwrap();
             let list = tables.postings("swinging").unwrap();
             assert_eq!((list.len(), &Vec::from_iter(list.iter())), (expected.len(), &expected));
         }
