@@ -112,11 +112,12 @@ impl Planner<'_> {
 }
 
 /// The files below `folder` that could become sources. A site is made from the ledger, so it is
-/// no evidence for it.
+/// no evidence for it, unless it is the very folder that was named.
 pub fn candidates(root: &Root, folder: &str) -> Found {
     let mut found = walk::walk(root, folder);
+    let below = found.files.iter().filter(|file| file.folder() != folder);
     let published: BTreeSet<String> =
-        found.files.iter().flat_map(|file| site::files_listed_in(root, file)).collect();
+        below.flat_map(|file| site::files_listed_in(root, file)).collect();
     let pages = found.files.extract_if(.., |file| published.contains(file.as_str()));
     let skip = |page: ArchivePath| Skipped { path: page.to_string(), reason: "a published site" };
     found.skipped.extend(pages.map(skip));

@@ -15,8 +15,8 @@ use crate::store::{ArchivePath, Digest, Error, Result, Stamp, layout};
 /// three syncs, and starting a new one two more, which is most of what a small write costs.
 const SHORT_LOG: u64 = 1 << 20;
 
-/// Readers do well with this, and a program may hold several connections for days.
-pub(super) const SMALL_CACHE: &str = "PRAGMA cache_size = -1000";
+/// In kB. Readers do well with this, and a program may hold several connections for days.
+const SMALL_CACHE: i32 = 1000;
 
 /// What one of our databases is.
 pub(super) struct Design {
@@ -106,7 +106,7 @@ impl Database {
             // With a write-ahead log, a power cut can lose the last updates but cannot tear one.
             let settings = "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304";
             connection.execute_batch(settings)?;
-            connection.execute_batch(SMALL_CACHE).map(|()| connection)
+            connection.pragma_update(None, "cache_size", -SMALL_CACHE).map(|()| connection)
         });
         let connection = configured.map_err(|cause| design.fault(cause))?;
         let identified = |path: &Path| match design.identity(path) {
@@ -154,6 +154,15 @@ impl Database {
         let transaction = self.checked(begun)?;
         let outcome = change()?;
         self.checked(transaction.commit()).map(|()| outcome)
+    }
+
+    /// Runs `work` with a larger cache.
+    pub fn with_cache<T>(&self, kilobytes: i32, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let resize =
+            |size: i32| self.checked(self.connection.pragma_update(None, "cache_size", -size));
+        resize(kilobytes)?;
+        let outcome = work();
+        resize(SMALL_CACHE).and(outcome)
     }
 
     pub fn batch(&self, sql: &str) -> Result<()> {

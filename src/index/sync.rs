@@ -11,7 +11,6 @@ use foldhash::HashMap;
 use rusqlite::params;
 
 use super::Index;
-use super::database::SMALL_CACHE;
 use super::facts::Recent;
 use super::reading::{self, Known, Piece};
 use crate::ledger::{Ledger, Subject, Topic, files};
@@ -81,9 +80,7 @@ impl Index {
                 if self.db.version()? != behind.version {
                     behind = self.behind(root)?;
                 }
-                self.db.batch("PRAGMA cache_size = -16000")?;
-                let outcome = self.take_changes(root, &behind);
-                self.db.batch(SMALL_CACHE).and(outcome)
+                self.db.with_cache(16_000, || self.take_changes(root, &behind))
             })?;
         }
         Ok(behind.problems)

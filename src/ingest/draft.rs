@@ -1,5 +1,7 @@
 //! Draft files, ours and URM's, and what became of them.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -23,10 +25,10 @@ pub struct Draft {
     pub id: String,
     pub sha256: Digest,
     pub prepared_at: Timestamp,
-    pub record: Record,
+    pub record: Arc<Record>,
     pub registrations: Vec<Registration>,
     /// The whole file, compact. Text takes a fifth of the room, and a thousand drafts may wait.
-    pub text: Box<str>,
+    pub text: Arc<str>,
     is_ours: bool,
 }
 
@@ -58,6 +60,7 @@ impl Draft {
         let sha256 = json.digest();
         json.set("draft_sha256", sha256);
         let text = json.compact().as_str().into();
+        let record = Arc::new(record);
         Self { id, sha256, prepared_at: composer.now(), record, registrations, text, is_ours: true }
     }
 
@@ -101,7 +104,7 @@ impl Draft {
             sha256,
             prepared_at: parse_time(json["prepared_at"].text())
                 .ok_or("prepared_at is not a time")?,
-            record: compose::checked(json["record"].clone()).map_err(|error| error.message)?,
+            record: compose::checked(json["record"].clone()).map_err(|error| error.message)?.into(),
             registrations: registrations
                 .collect::<Result<_, _>>()
                 .map_err(|cause| cause.to_string())?,

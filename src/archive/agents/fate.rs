@@ -64,7 +64,7 @@ impl Snapshot<'_> {
             status,
             draft_id: draft.id,
             draft_sha256: draft.sha256,
-            record_id: draft.record.id,
+            record_id: draft.record.id.clone(),
             prepared_at: draft.prepared_at,
             reason: rejection.map(|rejection| rejection.reason),
             violations,

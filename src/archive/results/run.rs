@@ -88,11 +88,6 @@ impl Archive {
                 return Err(Error::refused("unfit", message, "name another file"));
             }
         }
-        if !run.checks.is_empty() && !run.outputs.iter().any(receipt::may_hold_metrics) {
-            let message = "checks read a .json, .csv or .tsv output, and the run names none";
-            let hint = "have the command write its metrics to one, or leave the checks out";
-            return Err(Error::refused("no_metrics", message, hint));
-        }
         // A cited file may be one that the command is yet to write.
         let uncited = Proposal { cites: Vec::new(), ..run.proposal.clone() };
         let composer = Composer::new(self.seed()?);

@@ -135,7 +135,7 @@ impl Surroundings for World<'_> {
             draft.record.act.is_none() && draft.session().as_deref() == Some(session)
         });
         let peers =
-            sessions.get(session).into_iter().flatten().chain(parked.map(|draft| &draft.record));
+            sessions.get(session).into_iter().flatten().chain(parked.map(|draft| &*draft.record));
         Ok(peers
             .filter(|peer| peer.id != self.subject.id)
             .map(|peer| peer.payload().clone())

@@ -110,9 +110,6 @@ fn a_run_needs_an_output_to_check_leads_to_its_draft_and_is_remembered() {
     let lab = Lab::new();
     lab.propose("The rod is rigid", &[]);
     lab.write("fit.txt", r#"{"rmse": 3}"#);
-    let unreadable = ["--output", "ran.txt", "--check", "rmse < 1", "--", "touch", "ran.txt"];
-    lab.refused(&[&["run", "--summary", "A fit"], &unreadable[..]].concat(), ".json, .csv or .tsv");
-    assert!(!lab.root.join("ran.txt").exists());
 
     let mut tui = lab.tui();
     tui.press(&format!("3:run\rThe fit holds\tcp fit.txt fit.json\tfit.txt\trmse < 1{CTRL_S}"));
@@ -140,6 +137,7 @@ fn a_published_site_is_not_offered_as_evidence() {
     tui.wait_for("1 of 1");
     assert_eq!(lab.ok(&["add", ".", "--yes"])["added"], json!(["site/notes.md"]));
     assert_eq!(lab.ok(&["add", "site/index.html", "--yes"])["added"], json!(["site/index.html"]));
+    assert!(lab.ok(&["add", "site", "--yes"])["added"].to_string().contains("site/about.html"));
 }
 
 #[test]
