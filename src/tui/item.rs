@@ -1,6 +1,7 @@
 //! What a row stands for, and the page that tells a row's whole story.
 
 use std::fmt::{self, Display};
+use std::num::NonZeroI64;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -61,7 +62,8 @@ impl Display for Key {
 pub struct Item {
     pub key: Key,
     pub state: State,
-    pub at: Option<Timestamp>,
+    /// In microseconds: a third of the room of a timestamp, in each of a great many rows.
+    at: Option<NonZeroI64>,
     /// Its page, if that is made with the list rather than read when it is selected.
     pub page: Option<Arc<Page>>,
 }
@@ -72,7 +74,11 @@ impl Item {
     }
 
     pub fn dated(self, at: Timestamp) -> Self {
-        Self { at: Some(at), ..self }
+        Self { at: NonZeroI64::new(at.as_microsecond()), ..self }
+    }
+
+    pub fn at(&self) -> Option<Timestamp> {
+        Timestamp::from_microsecond(self.at?.get()).ok()
     }
 
     pub fn with_page(self, page: Page) -> Self {

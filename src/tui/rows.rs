@@ -108,7 +108,7 @@ impl Rows {
         let mut order = self.order.to_vec();
         order.sort_by(|&first, &second| {
             let (a, b) = (self.item(first), self.item(second));
-            let by_time = b.at.cmp(&a.at).then_with(|| tie(self, first, second));
+            let by_time = b.at().cmp(&a.at()).then_with(|| tie(self, first, second));
             by_time.then_with(|| b.key.name().cmp(a.key.name()))
         });
         order.truncate(most);

@@ -14,7 +14,7 @@ use crate::store::Result;
 
 /// A batch becomes a segment at this many words, and forgets its vocabulary at this many different
 /// ones. Together they bound its memory at about 8 MB.
-const FULL: usize = 300_000;
+const FULL: usize = 250_000;
 const VOCABULARY: usize = 50_000;
 
 /// Texts go to the other thread by this many, since waking it costs more than one of them does.

@@ -103,7 +103,7 @@ impl Tables {
     fn write(&self, change: impl FnOnce() -> Result<()>) -> Result<()> {
         let _turn = self.db.path().map(|path| take_turn(path, self.patience)).transpose()?;
         self.db.batch("PRAGMA query_only = OFF")?;
-        let outcome = self.db.with_cache(4000, || self.db.write(change));
+        let outcome = self.db.with_cache(3000, || self.db.write(change));
         self.db.batch("PRAGMA query_only = ON").and(outcome)
     }
 }

@@ -88,7 +88,7 @@ pub fn banner(canvas: &mut Canvas<'_>, area: Rect, model: &Model) {
                 .map(|(_, badge, words)| part(1, |line| line.badge(badge, words))),
         );
         if let Some(oldest) =
-            model.lists[Tab::Inbox as usize].all().items().next().and_then(|item| item.at)
+            model.lists[Tab::Inbox as usize].all().items().next().and_then(|item| item.at())
         {
             let age = present::age(oldest, model.now);
             parts.push(part(7, |line| {

@@ -92,7 +92,7 @@ impl RowStyle<'_> {
         let (badge, word) = item.state.look();
         line.add(Tone::Warn, mark).badge(badge, format_args!("{word:0$} ", self.word_width));
 
-        let age = item.at.map(|at| present::age(at, self.model.now));
+        let age = item.at().map(|at| present::age(at, self.model.now));
         let edge = age.as_deref().unwrap_or(item.state.note());
         let room = self.width.saturating_sub(if edge.is_empty() { 0 } else { edge.len() + 1 });
         let title = self.shortened(item, title, room.saturating_sub(line.width()));

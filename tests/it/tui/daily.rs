@@ -175,7 +175,8 @@ fn a_rule_added_while_it_is_open_judges_the_next_draft() {
     tui.wait_for("✗ blocked");
     tui.wait_for("✗ 1 of ");
     tui.wait_for("rules changed");
-    tui.press("4g").wait_for("seal (`S`) shows the diff");
+    tui.press("4").wait_for("the rules changed since");
+    tui.press("g").wait_for("seal (`S`) shows the diff");
     lab.refused(&["propose", "--summary", "Obviously the pivot is oiled"], "DI-018");
     tui.press("5").wait_for("refused    Obviously the pivot");
     tui.press("gf").wait_for("· false positive");
